@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sagen.common.built import SlideLayout
 from sagen.common.theme import MODES
+from sagen.render.changes import Changes
 from sagen.render.film import timeline
 from sagen.render.mp4 import mp4
 from sagen.render.recorded import RecordedFigure, row_heights
@@ -32,12 +33,13 @@ def write_card(picture: RecordedFigure, film: bool, folder: Path) -> None:
         with picture.frames(mode, picture.layout.pixels, [picture.poster, *frames]) as paint:
             write_png(paint(picture.poster)[: PIXELS[1]], folder / f"{mode}.png")
             if frames:
-                with mp4(folder / f"{mode}.mp4", PIXELS, _FPS, _X264) as movie:
+                changes = Changes(PIXELS)
+                with mp4(folder / f"{mode}.mp4", PIXELS, _FPS, _X264, round(_HOLD * _FPS)) as movie:
                     for frame in frames:
-                        movie.add(paint(frame)[: PIXELS[1]])
+                        movie.add(changes.to(paint(frame)[: PIXELS[1]]))
 
 
 def _frames(recorded: int, fps: float) -> list[int]:
     """A long run is sped up as far as it can still be followed. Beyond that its end is left out."""
     shown = min(recorded, round(_FASTEST * _SECONDS * fps))
-    return timeline(shown, max(2, round(_FPS * min(_SECONDS, shown / fps))), _FPS, _HOLD)
+    return timeline(shown, max(2, round(_FPS * min(_SECONDS, shown / fps))), _FPS, hold=0)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ import numpy as np
 from sagen.backdrop.style import distinct, roles_by_color
 from sagen.common.built import Size
 from sagen.common.theme import Mode
+from sagen.render.changes import Changes, Frame
 from sagen.render.gif import choose_palette, gif
 from sagen.render.mp4 import X264, X264_BUSY, X264_THOROUGH, mp4
 from sagen.render.recorded import Paint, RecordedFigure
@@ -31,6 +33,11 @@ def timeline(recorded: int, frames: int | None, fps: float, hold: float) -> list
     """The recorded frame that each frame of the film shows."""
     spread = np.linspace(recorded - 1, 0, frames or recorded)[::-1]
     return [*map(round, spread), *[recorded - 1] * round(hold * fps)]
+
+
+def held_frames(positions: Sequence[float]) -> int:
+    """How many frames at the end of a timeline repeat the one before."""
+    return len(list(takewhile(lambda position: position == positions[-1], reversed(positions)))) - 1
 
 
 def tweened(frames: list[int], fps: float) -> tuple[list[float], float]:
@@ -95,25 +102,20 @@ class Film:
         self, paint: Paint, video: Path | None, animation: Path | None, stride: int = 1, colors: int = _COLORS
     ) -> Size:
         height, width, _ = paint(self.frames[0]).shape
-        positions, fps = self._timing()
+        size, (positions, fps) = (width, height), self._timing()
+        held = held_frames(positions)
         with ExitStack() as files:
             movie = video and files.enter_context(
-                mp4(video, (width, height), fps, self._settings(paint, positions))
+                mp4(video, size, fps, self._settings(paint, positions), held)
             )
-            loop = animation and files.enter_context(
-                gif(animation, (width, height), fps, self._palette(paint, colors))
-            )
-            pixels, painted = paint(positions[0]), positions[0]
-            for place, frame in enumerate(positions):
-                # Thinning counts back from the end, so the result is always shown.
-                if frame != painted and (len(positions) - 1 - place) % stride == 0:
-                    pixels, painted = paint(frame), frame
-                if movie:
-                    movie.add(pixels)
+            loop = animation and files.enter_context(gif(animation, size, fps, self._palette(paint, colors)))
+            for place, frame in enumerate(_thinned(paint, size, positions, stride)):
+                if movie and place < len(positions) - held:
+                    movie.add(frame)
                 if loop:
-                    loop.add(pixels)
+                    loop.add(frame)
                 self.progress(place / len(positions))
-        return width, height
+        return size
 
     def _settings(self, paint: Paint, positions: Sequence[float]) -> str:
         """The encoder's, by how much moves in the middle of the film."""
@@ -127,3 +129,12 @@ class Film:
         places = np.unique(np.linspace(0, len(self.frames) - 1, _SAMPLES).astype(int))
         roles = list(roles_by_color(distinct(self.recorded.theme.palette(self.mode))))
         return choose_palette((paint(self.frames[place]) for place in places), roles, colors)
+
+
+def _thinned(paint: Paint, size: Size, positions: Sequence[float], stride: int) -> Iterator[Frame]:
+    """A frame for each position. One in `stride` is painted, counting from the end so that the result shows."""
+    changes = Changes(size)
+    yield (frame := changes.to(paint(painted := positions[0])))
+    for left, position in zip(reversed(range(len(positions) - 1)), positions[1:], strict=True):
+        is_new = position != painted and left % stride == 0
+        yield changes.to(paint(painted := position)) if is_new else frame.repeated()

@@ -12,7 +12,7 @@ import numpy as np
 from PIL import GifImagePlugin, Image
 
 from sagen.common.built import Size
-from sagen.render.changes import Words, differ
+from sagen.render.changes import BLOCK, Blocks, Frame, Words, no_blocks
 from sagen.render.lzw import Compressor
 from sagen.render.painting.glyphs import Pixels
 from sagen.simulation.stateful.kernels import kernel
@@ -20,7 +20,6 @@ from sagen.simulation.stateful.kernels import kernel
 _UNCHANGED = 0  # the transparent index
 _SHORTEST = 2  # hundredths of a second; browsers play a shorter delay as a tenth
 _CONTROL = b"!\xf9\x04\x05"  # before a delay: the frame stays in place, and has a transparent index
-_BLOCK = 64  # pixels that are compared at once
 
 
 def choose_palette(samples: Iterable[Pixels], exact: Sequence[str], size: int) -> Pixels:
@@ -38,9 +37,8 @@ def choose_palette(samples: Iterable[Pixels], exact: Sequence[str], size: int) -
 class Gif:
     def __init__(self, file: BinaryIO, size: Size, fps: float, palette: Pixels) -> None:
         self._file, self._fps, self._palette = file, fps, palette
-        shape = size[::-1]
-        self._seen, self._shown = np.zeros(shape, np.uint32), np.zeros(shape, np.uint8)
-        self._changes = np.zeros(shape, np.uint8)
+        self._shown, self._changes = np.zeros((2, *size[::-1]), np.uint8)
+        self._stale = no_blocks(size)  # those that have changed since the last frame that was taken
         self._nearest = np.zeros(2**24, np.uint8)  # filled as colours are met
         self._frames = self._written = 0
         self._compress, self._waiting = Compressor(), b""  # a frame whose delay is not yet known
@@ -48,17 +46,19 @@ class Gif:
         screen.putpalette(palette.tobytes())
         file.writelines(GifImagePlugin.getheader(screen, info={"loop": 0, "optimize": False})[0])
 
-    def add(self, pixels: Pixels) -> None:
+    def add(self, frame: Frame) -> None:
         """A frame that is unchanged, or comes too soon, lengthens the one before."""
+        self._stale |= frame.changed
         if not self._waiting or self._due() >= _SHORTEST:
-            frame = pixels.view(np.uint32).reshape(self._seen.shape)
             left, top, right, bottom = _index_changes(
-                frame, self._seen, self._shown, self._changes, self._nearest, self._palette
+                frame.pixels, self._stale, self._shown, self._changes, self._nearest, self._palette
             )
+            self._stale[:] = False
             if left < right:
                 self.flush()
                 place = struct.pack("<c4Hx", b",", left, top, right - left, bottom - top)
                 self._waiting = place + self._compress(self._changes[top:bottom, left:right])
+                self._changes[top:bottom, left:right] = _UNCHANGED
         self._frames += 1
 
     def _due(self) -> int:
@@ -83,7 +83,7 @@ def gif(path: Path, size: Size, fps: float, palette: Pixels) -> Iterator[Gif]:
 @kernel(checked=False, cache=True)
 def _index_changes(
     pixels: Words,
-    seen: Words,
+    stale: Blocks,
     shown: Pixels,
     changes: Pixels,
     nearest: Pixels,
@@ -93,17 +93,15 @@ def _index_changes(
     height, width = pixels.shape
     left, top, right, bottom = width, height, 0, 0
     for y in range(height):
-        row, was, changed = pixels[y], seen[y], changes[y]
-        for x in range(np.uint64(width)):
-            changed[x] = _UNCHANGED
-        for first in range(0, width if differ(row, was, 0, width) else 0, _BLOCK):
-            last = min(first + _BLOCK, width)
-            for x in range(first, last if differ(row, was, first, last) else first):
-                was[x], color = row[x], row[x] & 0xFFFFFF
+        row, was, changed = pixels[y], shown[y], changes[y]
+        for block in range(stale.shape[1]):
+            first = block * BLOCK
+            for x in range(first, min(first + BLOCK, width) if stale[y, block] else first):
+                color = row[x] & 0xFFFFFF
                 if not nearest[color]:
                     nearest[color] = _closest(color, palette)
-                if nearest[color] != shown[y, x]:
-                    changed[x] = shown[y, x] = nearest[color]
+                if nearest[color] != was[x]:
+                    changed[x] = was[x] = nearest[color]
                     left, top, right, bottom = min(left, x), min(top, y), max(right, x + 1), y + 1
     return left, top, right, bottom
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from sagen.common.built import Size
 from sagen.errors import SagenError
-from sagen.render.changes import Words, differ
+from sagen.render.changes import BLOCK, Blocks, Frame, Words
 from sagen.render.painting.glyphs import Pixels
 from sagen.simulation.stateful.kernels import kernel
 
@@ -30,30 +30,29 @@ X264_BUSY = X264 + ":cabac=0:subme=1"
 # For matplotlib's animations, in which everything may move. They are encoded once they are drawn, when the
 # cores are free, by the same number of threads on every machine.
 X264_THOROUGH = "crf=20:threads=2"
-_BLOCK = 128
 
 
 class Mp4:
     def __init__(self, size: Size, encoder: subprocess.Popen[bytes]) -> None:
         width, height = size
         self._encoder = encoder
-        self._shown = np.zeros((height, width), np.uint32)
         self._planes = np.zeros(width * height * 3 // 2, np.uint8)
 
-    def add(self, pixels: Pixels) -> None:
-        _convert_changes(pixels.view(np.uint32).reshape(self._shown.shape), self._shown, self._planes)
+    def add(self, frame: Frame) -> None:
+        _convert_changes(*frame, self._planes)
         self._encoder.stdin.write(self._planes.data)  # type: ignore[union-attr]
 
 
 @contextmanager
-def mp4(path: Path, size: Size, fps: float, settings: str = X264) -> Iterator[Mp4]:
+def mp4(path: Path, size: Size, fps: float, settings: str = X264, held: int = 0) -> Iterator[Mp4]:
+    """The last frame is shown `held` more times, which spares sending it again."""
     rate = Fraction(fps).limit_denominator(1001)
     command = [
         imageio_ffmpeg.get_ffmpeg_exe(), "-v", "error", "-y", "-threads", "1", "-filter_threads", "1",
         "-f", "rawvideo", "-pix_fmt", "yuv420p", "-s", "{}x{}".format(*size), "-r", str(rate),
         "-color_range", "tv", "-colorspace", "bt709", "-color_primaries", "bt709",
         "-color_trc", "iec61966-2-1",  # sRGB; with BT.709's curve, Safari shows a video paler than its page
-        "-i", "pipe:", "-c:v", "libx264", "-preset", "veryfast",
+        "-i", "pipe:", "-vf", f"tpad=stop_mode=clone:stop={held}", "-c:v", "libx264", "-preset", "veryfast",
         "-x264-params", settings,
         "-movflags", "+faststart+write_colr", "-fflags", "+bitexact", "-flags:v", "+bitexact",
         "-f", "mp4", f"file:{path}",
@@ -75,26 +74,26 @@ def mp4(path: Path, size: Size, fps: float, settings: str = X264) -> Iterator[Mp
 
 
 @kernel(checked=False, cache=True)
-def _convert_changes(pixels: Words, shown: Words, planes: Pixels) -> None:
-    """Bring BT.709 4:2:0 `planes` up to date, converting only where `pixels` differ from `shown`."""
+def _convert_changes(pixels: Words, changed: Blocks, planes: Pixels) -> None:
+    """Bring BT.709 4:2:0 `planes` up to date, converting only the blocks that have changed."""
     height, width = pixels.shape
     luma = planes[: height * width].reshape(height, width)
     chroma = planes[height * width :].reshape(2, height // 2, width // 2)
     for row in range(0, height, 2):
-        upper, lower, was_upper, was_lower = pixels[row], pixels[row + 1], shown[row], shown[row + 1]
-        for first in range(0, width, _BLOCK):
-            last = min(first + _BLOCK, width)
-            if differ(upper, was_upper, first, last) or differ(lower, was_lower, first, last):
-                _luma(upper, was_upper, luma[row], first, last)
-                _luma(lower, was_lower, luma[row + 1], first, last)
+        upper, lower = pixels[row], pixels[row + 1]
+        for block in range(changed.shape[1]):
+            if changed[row, block] or changed[row + 1, block]:
+                first, last = block * BLOCK, min((block + 1) * BLOCK, width)
+                _luma(upper, luma[row], first, last)
+                _luma(lower, luma[row + 1], first, last)
                 _chroma(upper, lower, chroma[0, row // 2], chroma[1, row // 2], first // 2, last // 2)
 
 
 # Indices are unsigned and sums are cut to 32 bits, so that these loops are vectorised.
 @kernel(checked=False, inline=True)
-def _luma(pixels: Words, shown: Words, luma: Pixels, first: int, last: int) -> None:
+def _luma(pixels: Words, luma: Pixels, first: int, last: int) -> None:
     for x in range(np.uint64(first), np.uint64(last)):
-        pixel = shown[x] = pixels[x]
+        pixel = pixels[x]
         red, green, blue = pixel & 255, (pixel >> 8) & 255, (pixel >> 16) & 255
         luma[x] = np.int32(11966 * red + 40254 * green + 4064 * blue + (33 << 15)) >> 16
 
