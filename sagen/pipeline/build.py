@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -87,12 +87,15 @@ class Builder:
         return page_version(self.root, self.store.digests)
 
     @contextmanager
-    def site(self, drafts: bool = False, parsed: Callable[[], dict[str, bytes]] = dict) -> Iterator[Site]:
-        with closing(PageCache(self.store.folder, self.version, parsed)) as cache:
-            site = Site(self.root, cache=cache, spread=self._spread, drafts=drafts)
-            self.videos.clear()
-            site.substitute(ENDINGS, self._playable)
-            yield site
+    def site(self, drafts: bool = False) -> Iterator[Site]:
+        with closing(PageCache(self.store.folder, self.version)) as cache:
+            yield self._site(cache, drafts)
+
+    def _site(self, cache: PageCache, drafts: bool = False) -> Site:
+        site = Site(self.root, cache=cache, spread=self._spread, drafts=drafts)
+        self.videos.clear()
+        site.substitute(ENDINGS, self._playable)
+        return site
 
     def _playable(self, video: Path, for_powerpoint: bool = False) -> Path:
         file, result = playable(self.store, self.version, video, for_powerpoint)
@@ -185,7 +188,8 @@ class Builder:
         check_output(self.root, out)
         before = len(self._done())
         snapshot = self.store.check_last_used(self.root) if redo is None else None
-        with self.site(parsed=parsed) as site:
+        with closing(PageCache(self.store.folder, self.version, parsed)) as cache:
+            site = self._site(cache)
             if redo is not None:
                 self.finish(self.plan(site, _named(site.needs, redo), redo=True), advance)
             plan = self.plan(site, snapshot=snapshot)
@@ -195,7 +199,7 @@ class Builder:
             for name, post in site.decks.items():
                 files[name], halves = self.deck(site.talk(post, plan.builts))
                 used.append(halves)
-            cast(PageCache, site.cache).begin_closing()
+            cache.begin_closing()
             with self.store.exclusively():
                 changes = publish(files, out, self.store.digests)
         self.store.mark_used(used)

@@ -20,6 +20,7 @@ import sys
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from sagen.pipeline.store.digests import ABSENT, FOLDER, Digests, digest
 
@@ -40,6 +41,7 @@ class Snapshot:
         self.root, self.digests, self.environment = root, digests, environment
         self._fingerprints: Fingerprints = {}
         self.held: set[str] = set()  # digests of sets of fingerprints that are known to hold
+        self.results: dict[str, Any] = {}  # stored results that were checked against it, by key
 
     def __getitem__(self, dependency: str) -> str:
         if dependency not in self._fingerprints:

@@ -17,7 +17,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import msgspec
 from locket import LockError, lock_file
@@ -76,7 +76,6 @@ class Store:
         self.digests = Digests(self.recall("digests", Memory))
         self._alive = lock_file(self.work.with_suffix(".lock"))
         self._serial = count()
-        self._checked: dict[tuple[str, Snapshot], Result | None] = {}
         self._jobs = str(self.folder / "jobs")  # a rebuild looks up hundreds, and pathlib is slow
         self._used, self._added = self.recall("used", tuple[dict[str, str], int]) or ({}, 0)
 
@@ -110,12 +109,12 @@ class Store:
     def check_last_used(self, root: Path) -> Snapshot:
         """Look up what the last build used before any post asks for it. `find` then has it at hand."""
         snapshot = Snapshot(root, self.digests)
-        self._checked = {(key, snapshot): self.find(key, snapshot) for key in self._used}
+        snapshot.results = {key: self.find(key, snapshot) for key in self._used}
         return snapshot
 
     def find(self, key: str, snapshot: Snapshot) -> Result | None:
-        if result := self._checked.get((key, snapshot)):
-            return result
+        if checked := snapshot.results.get(key):
+            return cast(Result, checked)
         for name in self._entries(key):
             result = _read(os.path.join(self._jobs, key, name))
             if (
