@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from html import escape, unescape
 from pathlib import Path
@@ -109,7 +109,7 @@ class Body:
     def _unbroken(self, match: re.Match[str]) -> str:
         """A browser would break the line between a formula or a control and its full stop."""
         part = self.parts[int(match[1])]
-        is_control = isinstance(part, parts.Value) and part.expression.lstrip().startswith("control(")
+        is_control = isinstance(part, parts.Value) and _is_control(part.expression)
         is_formula = isinstance(part, parts.Maths) and not part.display
         is_glued = (is_control or is_formula) and not GAP.fullmatch(match[0])
         return f'<span class="sg-unbroken">{match[0]}</span>' if is_glued else match[0]
@@ -269,3 +269,9 @@ class Body:
         """A side note sits inside a paragraph, so it can hold nothing but paragraphs of its own."""
         note = self.notes[number - 1]
         return not (_BLOCK.search(note) or OPEN in note or ' id="' in note)
+
+
+def _is_control(expression: str) -> bool:
+    with suppress(SagenError):  # reported when the value is written
+        return bool((live := read_live(expression)) and live.is_control)
+    return False

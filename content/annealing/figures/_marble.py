@@ -37,7 +37,7 @@ def landscape(x: float) -> float:
 
 
 def ground(xs: sagen.Floats) -> sagen.Floats:
-    """The landscape for a drawing. Python has so few heights sooner than Numba could compile them."""
+    """The landscape at many places. Python has so few heights sooner than Numba could compile them."""
     return np.vectorize(inspect.unwrap(landscape))(xs)
 
 

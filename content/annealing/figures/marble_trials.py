@@ -1,7 +1,7 @@
 """How often each marble ends in the deepest valley."""
 
 import numpy as np
-from _marble import landscape, live
+from _marble import ground, live
 
 import sagen
 
@@ -18,7 +18,7 @@ def trial(rng: np.random.Generator) -> dict[str, float]:
 
 def summarise(run: sagen.Run) -> dict[str, dict[str, float]]:
     xs = np.linspace(0, 1, 2001)
-    heights = np.array([landscape(x) for x in xs])
+    heights = ground(xs)
     ridges = xs[1:-1][np.diff(np.sign(np.diff(heights))) < 0]
     deepest = ridges.searchsorted(xs[heights.argmin()])
     shares = {name: np.mean(ridges.searchsorted(run[name]) == deepest) for name in (*COOLED, *HELD)}
