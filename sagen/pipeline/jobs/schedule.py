@@ -117,15 +117,20 @@ class Scheduler:
                 future = self._threads.submit(self._run, order, reads, plan.redo)
                 self.running[future] = Running(order, plan, time.monotonic())
 
-    def _rank(self, job: Job) -> tuple[int, float]:
+    def _rank(self, job: Job) -> tuple[int, float, int]:
         """Within a stage, longest first; until timed, ensembles and variants count as long.
 
-        One poster goes ahead of the simulations, so that only one worker compiles what all paint with.
+        Jobs that are alike need the same kernels, and if they run together each compiles them. So of equal
+        jobs the one least like those running goes first, and the first poster goes ahead of the simulations.
         """
         if job.task == "still" and not self._has_painted:
-            return 0, 0
+            return 0, 0, 0
         guess = 10 if job.task == "variant" or (job.spec and job.spec.trials) else 2
-        return _STAGE[job.task], -self._seconds.get(job.label, guess)
+        likeness = sum(
+            (job.task == other.task) + (job.folder == other.folder) + (job.file == other.file)
+            for other in (order.job for order, *_ in self.running.values())
+        )
+        return _STAGE[job.task], -self._seconds.get(job.label, guess), likeness
 
     def _note_time(self, job: Job, seconds: float) -> None:
         self._seconds.pop(job.label, None)
