@@ -66,7 +66,7 @@ def render(
     figure = copy(figure.seeded(settings["seed"]))
     figure.fps, figure.hold = fps, hold
     with TemporaryDirectory() as scratch:
-        recording = figure.record(settings, Path(scratch) / "run", for_browser=kind == "html")
+        recording = figure.record(settings, Path(scratch) / "run", "program" if kind == "html" else "frames")
         order = timeline(recording.frames, frames, fps, hold if kind in ("mp4", "gif") else 0)
         film = Film(
             RecordedFigure(figure, recording, theme or Theme()), mode or "light", order, fps, size, progress

@@ -11,7 +11,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
@@ -32,6 +32,10 @@ if TYPE_CHECKING:
 MAX_VARIANTS = 64
 MIN_FPS, MAX_FPS = 0.1, 120
 MAX_HOLD = 60
+# What a recording is to hold. A simulation with controls is compiled if it can be, and its "frames" are then
+# those that a browser computes. The "program" comes with them, once it is checked at each control's ends.
+# "plain frames" are Python's own.
+Result = Literal["program", "frames", "plain frames"]
 
 
 @dataclass
@@ -113,17 +117,11 @@ class Figure:
         """The figure as its file makes it under this seed."""
         return self._now(self.source.seeded(seed)) if self.source else self
 
-    def record(
-        self, params: Params, path: Path, compiled: bool = True, for_browser: bool = True
-    ) -> Recording:
-        """Run the simulation from the state in which its file loads, whatever has run since.
-
-        One that has controls is `compiled` if it can be, and the recording is then what a browser computes.
-        Only a recording `for_browser` holds the program, which must be checked at each control's ends.
-        """
+    def record(self, params: Params, path: Path, result: Result = "program") -> Recording:
+        """Run the simulation from the state in which its file loads, whatever has run since."""
         if not self.source or self.script:
             seed_globals(params["seed"])
-            return record_run(self.simulation, params, path, self.file, compiled, for_browser)
+            return record_run(self.simulation, params, path, self.file, result)
         own = {**self.simulation.defaults(), **self.params}
         with self.source.running(params["seed"], path) as module:
             figure = self._now(module)
@@ -133,7 +131,7 @@ class Figure:
                 k: fresh[k] if k in own and v is own[k] and not np.isscalar(v) else v
                 for k, v in params.items()
             }
-            return record_run(figure.simulation, params, path, self.file, compiled, for_browser)
+            return record_run(figure.simulation, params, path, self.file, result)
 
     def drawing(self, recording: Recording) -> tuple[Callable[[Scene, Run], None], Run]:
         """`draw`, and the run to call it with, both untouched by any earlier call."""
@@ -197,11 +195,11 @@ def _listed(vary: Any) -> dict[str, list[Any]]:
 
 
 def record_run(
-    simulation: Simulation, params: Params, path: Path, file: Path | None, compiled: bool, for_browser: bool
+    simulation: Simulation, params: Params, path: Path, file: Path | None, result: Result
 ) -> Recording:
     with authors_code(file):
-        if compiled and isinstance(simulation, Compilable) and simulation.compiles:
-            return record(verification.play(simulation, params, for_browser), params, path)
+        if result != "plain frames" and isinstance(simulation, Compilable) and simulation.compiles:
+            return record(verification.play(simulation, params, result == "program"), params, path)
         return record(simulation.play(params), params, path)
 
 

@@ -29,7 +29,7 @@ def display_data(figure: Figure) -> dict[str, Any]:
 
 
 def _values(figure: Figure, scratch: Path) -> dict[str, Any]:
-    return {"text/plain": pformat(figure.record(figure.resolve({}), scratch / "run").values())}
+    return {"text/plain": pformat(figure.record(figure.resolve({}), scratch / "run", "frames").values())}
 
 
 def _page(figure: Figure, scratch: Path) -> dict[str, Any]:

@@ -81,7 +81,7 @@ def _run(options: argparse.Namespace) -> None:
 
     with _loaded(options.figure) as (figure, _), TemporaryDirectory() as scratch:
         params = figure.resolve(_params(options, figure))
-        given = figure.record(params, Path(scratch) / "run", for_browser=False).values()
+        given = figure.record(params, Path(scratch) / "run", "frames").values()
     values = plain(given)
     if lost := [name for name in given if name not in values]:
         say(f"Left out, since JSON cannot hold them: {', '.join(lost)}.")

@@ -132,7 +132,7 @@ class Film:
 
 
 def _thinned(paint: Paint, size: Size, positions: Sequence[float], stride: int) -> Iterator[Frame]:
-    """A frame for each position. One in `stride` is painted, counting from the end so that the result shows."""
+    """A frame for each position. One in `stride` is painted, counting from the end, which must show."""
     changes = Changes(size)
     yield (frame := changes.to(paint(painted := positions[0])))
     for left, position in zip(reversed(range(len(positions) - 1)), positions[1:], strict=True):

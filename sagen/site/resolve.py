@@ -56,6 +56,7 @@ class Need(Struct, frozen=True):
     quoted: tuple[str, ...] = ()  # the values that `live(...)` follows, which its player must be able to read
     still: bool = False  # a story's step: only pictures are wanted, with no film, variant or player
     frame: int | None = None  # the frame that such a still shows, instead of the poster's
+    story: dict[str, Any] = {}  # and the overrides of its story's own figure
 
 
 class Resolver:
@@ -140,11 +141,12 @@ class Resolver:
             remedy = "Name a figure's .py file, and give it steps: `/// step | a=9`, some text, and `///`."
             raise SagenError("A story needs a simulated figure and steps.", remedy)
         whole, parts = self.needs[-1], self.document.parts
+        still = replace(whole, still=True, story=whole.overrides)
         for place, preset in story_presets(part, parts).items():
             overrides, frame = whole.overrides | preset.overrides(), [None, *preset.frames][-1]
             key = use.steps[place] = digest(whole.key, sorted(overrides.items(), key=str), frame)[:24]
             self.needs.append(
-                replace(whole, key=key, overrides=overrides, line=parts[place].line, still=True, frame=frame)
+                replace(still, key=key, overrides=overrides, line=parts[place].line, frame=frame)
             )
 
     def plain_figure(self, use: Use, part: Figure) -> None:

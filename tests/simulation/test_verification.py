@@ -153,7 +153,7 @@ def test_a_fault_at_a_controls_end_costs_the_program_but_leaves_the_frames(tmp_p
     source = CHAOS.replace('"left"', '"large": 10 ** int(30 * (kick - 6) * (kick > 6)), "left"')
     figure = sagen.Figure(define(source), live=True)
     page, film = (
-        figure.record(figure.resolve({}), tmp_path / str(wish), for_browser=wish) for wish in (True, False)
+        figure.record(figure.resolve({}), tmp_path / result, result) for result in ("program", "frames")
     )
     assert "kick=7" in page.program.cause
     assert film.program is None

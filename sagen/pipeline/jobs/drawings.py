@@ -84,8 +84,8 @@ def still(recorded: RecordedFigure, job: Job, out: Path) -> Still:
 
 def _for_browsers(recorded: RecordedFigure, job: Job, out: Path, poster: Path | None = None) -> Still:
     """Write a chart's `inline.svg`, and `live.js` if there is a player."""
-    web = web_figure(recorded, poster)
-    for name, text in (("inline.svg", web.svg), ("live.js", None if job.poster_only else web.script)):
+    web = web_figure(recorded, poster, plays=not job.poster_only)
+    for name, text in (("inline.svg", web.svg), ("live.js", web.script)):
         if text:
             (out / name).write_bytes(text.encode())
     return web.still

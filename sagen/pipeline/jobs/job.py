@@ -30,6 +30,7 @@ class RunSpec(Struct, frozen=True):
     options: dict[str, Any] = {}  # those of the figure's options that a helper's simulation runs under
     drawing: tuple[str, ...] = ()  # the file's functions that only `draw` uses, which the run is made without
     source: str = ""  # a digest of the rest of the file
+    frames_only: bool = False  # no browser runs it, so its controls' ends need no check
 
 
 class Outline(Struct, frozen=True):

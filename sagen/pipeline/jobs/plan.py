@@ -116,10 +116,8 @@ class Plan:
 
     def _figure(self, need: Need) -> Built | None:
         folder = self._relative(need.figure.parent)
-        outlined = self._get(need, Job("outline", folder, need.figure.name, need.overrides))
-        if not outlined:
+        if not (outline := self._outline(need, folder)):
             return None
-        outline = convert(outlined.value, Outline)
         declared = tuple(self._relative(need.figure.parent / path) for path in outline.inputs)
         run = self._run(need, folder, outline.run, declared)
         drawn = need.shown and outline.kind != "values"
@@ -141,6 +139,15 @@ class Plan:
         self._settled[need.key] = settled
         still = self._get(need, replace(settled, quoted=need.quoted), run)
         return self._media(need, outline, settled, run, still, controls) if still else None
+
+    def _outline(self, need: Need, folder: str) -> Outline | None:
+        """A story's step shares the run of the story's figure if it can, and otherwise needs only frames."""
+        asked = (need.overrides, need.story) if need.still else (need.overrides,)
+        results = [self._get(need, Job("outline", folder, need.figure.name, given)) for given in asked]
+        if not all(results):
+            return None
+        own, *story = (convert(result.value, Outline) for result in results if result)
+        return replace(own, run=replace(own.run, frames_only=True)) if story and story != [own] else own
 
     def _draw_ahead(self, need: Need, draw: Job, run: Result) -> None:
         """An edit seldom changes the verdict on a live figure, so its poster need not wait to hear it.

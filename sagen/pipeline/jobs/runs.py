@@ -86,7 +86,7 @@ def simulate(file: Path, spec: RunSpec, out: Path) -> None:
     """Record a run, with any compiled program in it, and write `values.json`."""
     figure = _simulating(file, spec)
     params = figure.resolve(spec.params)
-    write_values(figure.record(params, out / RUN).values(), out)
+    write_values(figure.record(params, out / RUN, "frames" if spec.frames_only else "program").values(), out)
 
 
 def simulate_settings(file: Path, job: Job, spec: RunSpec, out: Path) -> None:

@@ -49,7 +49,7 @@ def record_probes(
 
 
 def _record(figure: Figure, params: Params, folder: Path, number: int) -> Recording:
-    return figure.record(figure.resolve(params), folder / f"{number:04}.bin", compiled=False)
+    return figure.record(figure.resolve(params), folder / f"{number:04}.bin", "plain frames")
 
 
 def shared_limits(recorded: RecordedFigure, recordings: Sequence[Recording]) -> list[Limits]:

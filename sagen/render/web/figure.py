@@ -30,8 +30,11 @@ class WebFigure(NamedTuple):
     script: str | None  # the player's bundle
 
 
-def web_figure(recorded: RecordedFigure, poster: Path | None = None) -> WebFigure:
-    """Laying a scene out is most of a picture's cost, so the light `poster` can be written on the way."""
+def web_figure(recorded: RecordedFigure, poster: Path | None = None, plays: bool = True) -> WebFigure:
+    """Laying a scene out is most of a picture's cost, so the light `poster` can be written on the way.
+
+    One that never `plays`, such as a story's step, gets no bundle.
+    """
     if script := recorded.figure.script:
         if poster:
             write_poster(recorded, "light", None, poster)
@@ -47,7 +50,7 @@ def web_figure(recorded: RecordedFigure, poster: Path | None = None) -> WebFigur
             series |= scene.series
             if not recorded.moves:
                 charts += inline_svg(scene, recorded.poster, name)
-            if recorded.moves or scene.answers_pointer or program or verdict.grid:
+            if plays and (recorded.moves or scene.answers_pointer or program or verdict.grid):
                 layouts[name] = layout(scene, name)
             if program:
                 _check_pointers([mark.action for mark in scene.marks if isinstance(mark, Pointer)], program)
