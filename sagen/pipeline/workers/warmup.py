@@ -24,11 +24,12 @@ def import_engine() -> None:
 
 @cache
 def warm_compiler() -> None:
-    """Numba fills its registries on its first compilation, and most kernels draw random numbers."""
+    """Numba fills its registries on its first compilation, and most kernels draw and clamp numbers."""
 
     @sagen.kernel
     def sample(rng: Any) -> float:
-        return sagen.uniform(rng) + sagen.normal(rng) + sagen.below(rng, 2)
+        x, y, i, j = sagen.uniform(rng), sagen.normal(rng), sagen.below(rng, 2), sagen.below(rng, 3)
+        return min(x, y) + max(x, y) + min(i, j) + max(i, j)
 
     sample(sagen.stream(0))
     _keep()
@@ -44,11 +45,12 @@ def warm_kernels() -> None:
 
 @cache
 def warm_drawing() -> None:
-    """matplotlib loads its backends and builds its parser of maths on their first use."""
+    """matplotlib loads its backends, finds its fonts and builds its parser of maths on their first use."""
 
     def draw(scene: Any, run: Any) -> None:
         ax = scene.axes()
         ax.plot([0, 1], label="$x^2$")
+        ax.set(title="Title", xlabel="Label")
         ax.legend()
 
     from sagen.common.theme import Theme
