@@ -85,6 +85,32 @@ def test_a_gif_lasts_as_long_as_its_video(tmp_path, fps):
     assert sum(delays) / 1000 == pytest.approx(decode(tmp_path / "film.mp4")[0]["duration"], abs=0.011)
 
 
+@pytest.mark.parametrize("frames", [1, 5])
+def test_a_video_holds_its_last_frame(tmp_path, frames):
+    figure = sagen.Figure(slide, draw, params={"frames": frames}, fps=10, hold=1.5)
+    sagen.render(figure, tmp_path / "film.mp4", size=(320, 180))
+    places = [square_at(frame) for frame in decode(tmp_path / "film.mp4")[1]]
+    moving = np.linspace(0.1, 0.9, frames)
+    assert places == pytest.approx([*moving, *[moving[-1]] * 15], abs=0.01)
+
+
+def test_a_gif_shows_what_changed_in_frames_that_came_too_soon(tmp_path):
+    def fill(rng):
+        cells = np.zeros(200)
+        for cell in rng.permutation(200)[:60]:
+            cells[cell] = 1
+            yield {"cells": cells.reshape(10, 20)}
+
+    figure = sagen.Figure(
+        fill, lambda scene, run: scene.raster(scene.axes(), "cells", colors=["background", "text"]), hold=0.1
+    )
+    sagen.render(figure, tmp_path / "film.gif", size=(333, 181), fps=120)
+    sagen.render(figure, tmp_path / "last.png", size=(333, 181))
+    frames = gif_frames(tmp_path / "film.gif")
+    assert len(frames) < 40
+    assert np.abs(frames[-1][0] - np.asarray(Image.open(tmp_path / "last.png"), int)).max() < 16
+
+
 def test_a_gif_has_exact_colours_and_does_not_flicker(tmp_path):
     sagen.render(FIGURE, tmp_path / "film.gif", size=(641, 361), mode="dark")
     sagen.render(FIGURE, tmp_path / "last.png", size=(641, 361), mode="dark")
