@@ -62,8 +62,17 @@ def test_a_spawned_child_tells_of_unseeded_numbers_too(blog):
     assert blog.quoted("a") == "12"
 
 
-def test_one_generator_that_is_sent_to_every_task_is_pointed_out(blog):
-    blog.quote(a=figure("futures", "item.random()", "[rng] * 4"))
+@pytest.mark.parametrize(
+    ("kind", "generator"),
+    [
+        ("futures", "rng"),
+        ("joblib", "rng"),
+        ("spawn", "random.Random(1)"),
+        ("joblib", "np.random.RandomState(1)"),
+    ],
+)
+def test_one_generator_that_is_sent_to_every_task_is_pointed_out(blog, kind, generator):
+    blog.quote(a=figure(kind, "item.random()", f"[{generator}] * 4"))
     [notice] = blog.build().notices
     assert "draw the same numbers" in notice
 

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.random import mtrand
 
+from sagen.internals.joblib import send_with
 from sagen.usercode.ownership import (
     Place,
     authors_line,
@@ -21,7 +22,7 @@ from sagen.usercode.ownership import (
 )
 from sagen.usercode.randomness import parallel, seeding
 from sagen.usercode.randomness.parallel import Notices, shared_generators, state_of, tell, told
-from sagen.usercode.randomness.seeding import global_generators
+from sagen.usercode.randomness.seeding import GENERATORS, global_generators
 
 
 def _before_starting_child() -> None:
@@ -32,13 +33,15 @@ def _before_starting_child() -> None:
 
     sent: set[bytes] = set()
 
-    def reduce(generator: np.random.Generator) -> Any:
+    def reduce(generator: Any) -> Any:
         if (state := state_of(generator)) in sent:
             tell(place, "Two tasks of these processes are sent one generator", "they draw the same numbers")
         sent.add(state)
         return generator.__reduce__()
 
-    ForkingPickler.register(np.random.Generator, reduce)
+    for kind in GENERATORS:
+        ForkingPickler.register(kind, reduce)
+        send_with(kind, reduce)
 
 
 def _after_fork() -> None:
