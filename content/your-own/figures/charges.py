@@ -35,23 +35,22 @@ def simulate(rng, count=sagen.slider(12, low=2, high=20, label="Charges")):
             }
 
 
+def draw_sphere(scene, ax):
+    turn = np.linspace(0, 2 * np.pi, 61)
+    for latitude in np.radians([-60, -30, 0, 30, 60]):
+        x, y = np.cos(latitude) * np.cos(turn), np.cos(latitude) * np.sin(turn)
+        scene.path(ax, x, y, z=np.full_like(turn, np.sin(latitude)), color="faint", alpha=0.6, width=1)
+    # Marks are painted from back to front, so a misty disc as wide as the sphere dims its far side.
+    scene.points(ax, 0, 0, z=0, color="surface", alpha=0.72, size=252 if scene.narrow else 294)
+
+
 def draw(scene, run):
-    ax = scene.axes(projection="3d", turn=90, width=0.55, height=360, phone_height=280)
+    ax = scene.axes(projection="3d", turn=90, width=0.55, height=340, phone_height=280)
     ax.set(xlim=(-0.62, 0.62), ylim=(-0.62, 0.62), zlim=(-0.62, 0.62))
     ax.set_box_aspect((1, 1, 1))
     ax.set_axis_off()
-    turn = np.linspace(0, 2 * np.pi, 61)
-    for z in np.sin(np.radians([-60, -30, 0, 30, 60])):
-        radius = np.sqrt(1 - z * z)
-        scene.path(
-            ax,
-            radius * np.cos(turn),
-            radius * np.sin(turn),
-            z=z + 0 * turn,
-            color="faint",
-            alpha=0.45,
-            width=1,
-        )
+    ax.view_init(elev=22, azim=-42)
+    draw_sphere(scene, ax)
     x, y, z = (f"points[:,{axis}]" for axis in range(3))
     scene.segments(ax, x, y, "edges", z=z, color="orange", width=1.5)
     scene.points(ax, x, y, z=z, color="orange", size=15)
