@@ -9,7 +9,9 @@ import sagen
 
 def draw_maps(scene: sagen.Scene) -> None:
     for row, (value, name, color) in enumerate(RACERS):
-        ax = scene.axes(width=0.25, height=200, phone_width=0.25, phone_height=108)
+        panel = scene.panel(width=0.25, height=200, phone_width=0.25, phone_height=112)
+        # The usual margins would take half of so small a panel.
+        ax = panel.add_axes((0.03, 0.02, 0.94, 0.77)) if scene.narrow else panel.add_subplot()
         ax.set(xlim=(0, 1), ylim=(0, 1), xticks=[], yticks=[], aspect="equal", facecolor="surface")
         ax.spines[:].set_visible(False)
         scene.path(
@@ -44,8 +46,8 @@ def draw_charts(scene: sagen.Scene) -> None:
 
 
 def draw_leaderboard(scene: sagen.Scene) -> None:
-    panel = scene.panel(width=0.33, phone_height=112)
-    ax = panel.add_axes((0.04, 0, 0.92, 0.79) if scene.narrow else (0.08, 0.36, 0.9, 0.5))
+    panel = scene.panel(width=0.33, phone_height=116)
+    ax = panel.add_axes((0.04, 0, 0.92, 0.76) if scene.narrow else (0.08, 0.36, 0.9, 0.5))
     rows = [[name, f"{{{value}:.2f}}", f"{{gap[{row}]:+.1%}}"] for row, (value, name, _) in enumerate(RACERS)]
     scene.table(ax, ["", "Length", "Gap"], rows, rank="rank", colors=COLORS, columns=[0.7, 1])
     for finished, verb, tie in ((0, "leads", "Level at the front"), (1, "wins", "A tie for first")):
