@@ -15,7 +15,8 @@
   const TICK_LABEL = 12; // a figure's smallest text, in its own pixels
   // Each arrangement's classes in deck.css, and what a figure's size counts for when it is arranged so.
   const CAPTIONS = { "": 1, "small-caption": 0.9, "caption-beside": 1, "caption-beside small-caption": 0.9, "no-caption": 0.4 };
-  const CONTROLS = { "": 1, "controls-beside": 1, "controls-in-a-row": 0.3 };
+  const CONTROLS = { "": 1, "controls-beside": 1, "controls-folded": 0.3 };
+  const ONE_ROW = 64; // of controls, at most, in points
   const numbers = (text) => text.split(" ").map(Number);
 
   /** The width that a picture of this shape can have once the figure's caption and controls have their room. */
@@ -26,16 +27,27 @@
     const panel = figure.querySelector(".sg-panel") ?? figure.querySelector(".sg-bar");
     if (caption?.offsetHeight > figure.offsetHeight) return 0;
     const [space, taken] = [room.getBoundingClientRect(), panel?.getBoundingClientRect() ?? { width: 0, height: 0 }];
+    if (taken.height > space.height) return 0;
     const gap = taken.height && space.height / 70;
-    if (!classes.includes("controls-beside")) return Math.min(space.width, ((space.height - taken.height - gap) * width) / height);
+    if (!classes.includes("controls-beside")) return Math.min(space.width, (Math.max(0, space.height - taken.height - gap) * width) / height);
     return Math.min(space.width - taken.width - 2.5 * gap, (space.height * width) / height);
+  }
+
+  /** Controls that take several rows may fold behind a button. Once opened they keep it, to be closed again. */
+  function placesOfControls(figure, point) {
+    const panel = figure.querySelector(".sg-panel");
+    if (!panel) return [""];
+    if (panel.querySelector(".sg-more :checked")) return ["controls-folded"];
+    figure.className = "";
+    const isTall = panel.getBoundingClientRect().height > ONE_ROW * point;
+    return Object.keys(CONTROLS).filter((place) => isTall || place !== "controls-folded");
   }
 
   /** The largest picture wins, but legible labels come before the caption, which the notes have too. */
   function bestArrangement(figure, point, share) {
     const drawings = figure.dataset.narrow && share === 1 ? ["wide", "narrow"] : ["wide"];
     const captions = Object.keys(figure.querySelector("figcaption") ? CAPTIONS : { "": 1 });
-    const controls = Object.keys(figure.querySelector(".sg-panel") ? CONTROLS : { "": 1 });
+    const controls = placesOfControls(figure, point);
     const ways = drawings.flatMap((drawing) => captions.flatMap((caption) => controls.map((control) => {
       const [across, down] = numbers(figure.dataset[drawing]);
       const classes = `${drawing} ${caption} ${control}`;
@@ -56,7 +68,6 @@
     if (!picture) return;
     picture.classList.add("picture");
     figure.style.setProperty("--zoom", point);
-    figure.style.setProperty("--tallest", `${figure.clientHeight / point}px`);
     const [start, end] = isPage ? [0, 1] : numbers(figure.dataset.crop);
     const { classes, width } = isPage
       ? { classes: figure.dataset.narrow ? "narrow" : "wide", width: figure.clientWidth }

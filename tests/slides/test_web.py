@@ -21,6 +21,15 @@ def draw(scene, run):
         scene.points(ax, "x", "x")
 figure = sagen.Figure(simulate, draw, fps=2, vary={{"speed": [1, 2]}})
 """
+CROWDED = """
+import sagen
+def simulate({sliders}):
+    for frame in range(3):
+        yield {{"x": amount_a + frame}}
+def draw(scene, run):
+    scene.points(scene.axes(height=370, phone_height=520), "x", "x")
+figure = sagen.Figure(simulate, draw, live=True)
+"""
 POST = f"""---
 title: Talk
 slides: true
@@ -52,6 +61,10 @@ Late.
 ///
 ///
 
+/// figure | crowded
+Many controls. With a caption.
+///
+
 ## Words
 
 /// slide | A link
@@ -73,6 +86,10 @@ SMALLEST_TEXT = """() => {
   }
   return Math.min(...sizes);
 }"""
+SCROLLS = """[...document.querySelectorAll(
+  "html, .screen, .slide:not([hidden]), .slide:not([hidden]) .sg-panel")].some(
+  (box) => box.scrollWidth > box.clientWidth + 1 ||
+    (box.matches(".sg-panel") && box.scrollHeight > box.clientHeight + 1))"""
 SPILLS = """[...document.querySelectorAll(".slide:not([hidden]) :is(.sg-panel, figcaption, .text > *)")].some(
   (part) => part.getBoundingClientRect().bottom > innerHeight || part.scrollWidth > innerWidth)"""
 
@@ -81,6 +98,8 @@ SPILLS = """[...document.querySelectorAll(".slide:not([hidden]) :is(.sg-panel, f
 def built(root):
     figures = {"one": 1, "two": 2, "three": 3}
     files = {f"content/post/figures/{name}.py": FIGURE.format(rows=rows) for name, rows in figures.items()}
+    sliders = ", ".join(f"amount_{name}=sagen.slider(1.0, low=0, high=2)" for name in "abcdefghij")
+    files["content/post/figures/crowded.py"] = CROWDED.format(sliders=sliders)
     sagen("build", write(root, files | {"content/post/index.md": POST}))
     return root / "site/post/slides.html"
 
@@ -103,7 +122,7 @@ def settle(page):
     page.evaluate("async () => { for (const _ of 'abc') await new Promise(requestAnimationFrame); }")
 
 
-@pytest.mark.parametrize(("width", "height"), [(1920, 1080), (1024, 768), (390, 800)])
+@pytest.mark.parametrize(("width", "height"), [(1920, 1080), (1280, 720), (1024, 768), (390, 800)])
 def test_no_text_is_small_and_nothing_spills(open_page, deck, width, height):
     page = open_page(deck, viewport={"width": width, "height": height})
     least = 11.5 if width < 600 else 13.9 * width / 960
@@ -111,7 +130,19 @@ def test_no_text_is_small_and_nothing_spills(open_page, deck, width, height):
         settle(page)
         assert page.evaluate(SMALLEST_TEXT) >= least, title
         assert width < 600 or not page.evaluate(SPILLS), title
+        assert not page.evaluate(SCROLLS), title
         page.keyboard.press("PageDown")
+
+
+def test_controls_that_would_crowd_a_figure_fold_behind_a_button(open_page, deck):
+    page = open_page(deck, viewport={"width": 1280, "height": 720})
+    page.evaluate("place => location.hash = place", titles(page).index("Many controls") + 1)
+    button, sliders = page.locator(".sg-more input:visible"), page.locator(".sg-slider:visible")
+    for shown in (10, 0):
+        button.click()
+        settle(page)
+        assert sliders.count() == shown
+        assert not page.evaluate(SCROLLS) and not page.evaluate(SPILLS)
 
 
 def test_keys_move_the_deck_after_the_mouse_but_not_after_tab(open_page, deck):
