@@ -61,6 +61,14 @@ def test_a_tooltip_stays_within_the_page_and_closes(phone):
     assert tip.count() == 0
 
 
+def test_the_wide_poster_is_fetched_only_if_the_figure_fails(phone):
+    poster = phone.root.locator(".sg-base img")
+    assert not [url for url in phone.page.requested if "counter" in url and ".png" in url]
+    phone.ask("player.fail('so that the video stands in')")
+    phone.page.wait_for_function("image => image.naturalWidth > 0", arg=poster.element_handle())
+    assert poster.is_visible()
+
+
 def test_a_figure_and_its_controls_share_the_screen(phone):
     assert phone.root.bounding_box()["height"] <= PHONE["viewport"]["height"]
 
