@@ -74,7 +74,7 @@
       : bestArrangement(figure, point, end - start);
     const [across, down] = numbers(figure.dataset[classes.split(" ")[0]]);
     if (!picture.matches("img")) picture.style.aspectRatio = `${across} / ${down}`;
-    figure.className = classes + (end - start < 1 ? " cropped" : "");
+    figure.className = `${classes} fitted${end - start < 1 ? " cropped" : ""}`;
     const sizes = { width, above: (start * width * down) / across, below: ((1 - end) * width * down) / across };
     for (const [name, size] of Object.entries(sizes)) figure.style.setProperty(`--${name}`, `${size}px`);
   }
