@@ -3,6 +3,7 @@
 import numpy as np
 from _anneal import anneal
 from _charges import cost, distances, move, start
+from matplotlib.axes import Axes
 
 import sagen
 
@@ -35,7 +36,7 @@ def simulate(rng, count=sagen.slider(12, low=2, high=20, label="Charges")):
             }
 
 
-def draw_sphere(scene, ax):
+def draw_sphere(scene: sagen.Scene, ax: Axes) -> None:
     turn = np.linspace(0, 2 * np.pi, 61)
     for latitude in np.radians([-60, -30, 0, 30, 60]):
         x, y = np.cos(latitude) * np.cos(turn), np.cos(latitude) * np.sin(turn)
