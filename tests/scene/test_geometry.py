@@ -87,7 +87,7 @@ def test_a_trail_fades_and_does_not_cross_the_plot_when_its_point_wraps(tmp_path
         scene.points(ax, "x", 0.5, trail=3)
 
     with laid_out(tmp_path, draw, *({"x": x} for x in (0.7, 0.8, 0.9, 0.0, 0.1))) as scene:
-        x, y, _, _, _, colors, _ = calls(scene).of("segments")[0]
+        x, y, _, _, _, colors, *_ = calls(scene).of("segments")[0]
         assert in_data(scene, x, y)[0] == pytest.approx([0.1, 0, 0.9], abs=1e-3)
     newest, wrapped, oldest = colors >> 24
     assert newest > oldest > wrapped == 0

@@ -56,6 +56,15 @@ def spread(wanted: list[float], gap: float, top: float, bottom: float) -> list[f
     ]
 
 
+def _dash_phases(segments: Items, period: float) -> Any:
+    """How far into the dashes' pattern each segment starts. It carries on from one that ends there."""
+    x, y, x2, y2 = (segments[name] for name in ("x", "y", "x2", "y2"))
+    steps = np.nan_to_num(np.hypot(x2 - x, y2 - y) % period)
+    before, carries_on = np.cumsum(steps) - steps, np.zeros(len(x), bool)
+    carries_on[1:] = (x[1:] == x2[:-1]) & (y[1:] == y2[:-1])
+    return (before - np.maximum.accumulate(np.where(carries_on, 0, before))) % period
+
+
 def _with_alpha(color: str, alpha: int) -> int:
     return color_code(color) & 0xFFFFFF | alpha << 24
 
@@ -79,7 +88,10 @@ class _Painter:
         items = self.at.items(mark.channels, mark.glides, joined)
         count = None if is_image else 1 if joined else len(items["x"])
         items["color"] = self.at.colors(mark.channels, mark.color, count)
-        return self.at.projected(items) if "z" in items else items
+        items = self.at.projected(items) if "z" in items else items
+        if isinstance(mark, primitives.Segments) and mark.dash:
+            items["phase"] = _dash_phases(items, sum(mark.dash))
+        return items
 
     def paint_by_depth(self, marks: list[Primitive]) -> None:
         layers = []
@@ -117,9 +129,8 @@ class _Painter:
     def segments(self, mark: primitives.Segments, items: Items) -> None:
         width = items.get("width", np.full(len(items["x"]), 2.0))
         self.clip(np.fmax.reduce(width, initial=0) / 2)
-        self.renderer.segments(
-            items["x"], items["y"], items["x2"], items["y2"], width, items["color"], mark.dash
-        )
+        ends = items["x"], items["y"], items["x2"], items["y2"]
+        self.renderer.segments(*ends, width, items["color"], mark.dash, items.get("phase"))
 
     def shapes(self, mark: primitives.Shapes, items: Items) -> None:
         x, y, zeros = items["x"], items["y"], np.zeros(len(items["x"]))

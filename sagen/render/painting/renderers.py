@@ -64,8 +64,10 @@ class VectorRenderer:
     def clip(self, box: Box | None) -> None:
         self._clip = box
 
-    def _context(self, color: int, width: float = 0, dash: Dash = ()) -> GraphicsContextBase:
-        key = color, width, dash, self._clip
+    def _context(
+        self, color: int, width: float = 0, dash: Dash = (), phase: float = 0
+    ) -> GraphicsContextBase:
+        key = color, width, dash, phase, self._clip
         if key not in self._contexts:
             if len(self._contexts) > 1000:
                 self._contexts.clear()
@@ -75,7 +77,7 @@ class VectorRenderer:
             context.set_linewidth(width)
             context.set_joinstyle("round")
             context.set_capstyle("butt" if dash else "round")
-            context.set_dashes(0, dash or None)
+            context.set_dashes(phase, dash or None)
             context.set_snap(False)
             if self._clip:
                 context.set_clip_rectangle(self._device(self._clip))
@@ -85,21 +87,27 @@ class VectorRenderer:
         left, top, width, height = (value * self.scale for value in box)
         return Bbox.from_bounds(left, self.height - top - height, width, height)
 
-    def line(self, x: Numbers, y: Numbers, color: int, width: float, dash: Dash, fill: int) -> None:
+    def line(
+        self, x: Numbers, y: Numbers, color: int, width: float, dash: Dash, fill: int, phase: float = 0
+    ) -> None:
         """A point that is not finite leaves a gap. A `fill` of zero is none."""
         if len(x) > 1:
             path = Path(_nearer(x, y).T)
             path.should_simplify = len(x) > 1000 and not fill
             face = _rgba(fill) if fill else None
-            self.backend.draw_path(self._context(color, width, dash), path, self.transform, face)
+            self.backend.draw_path(self._context(color, width, dash, phase), path, self.transform, face)
 
     def segments(
-        self, x: Numbers, y: Numbers, x2: Numbers, y2: Numbers, width: Numbers, colors: Words, dash: Dash
-    ) -> None:
+        self, x: Numbers, y: Numbers, x2: Numbers, y2: Numbers, width: Numbers, colors: Words, dash: Dash,
+        phases: Numbers | None = None,
+    ) -> None:  # fmt: skip
         xs, ys = (np.column_stack([start, end, start * np.nan]) for start, end in ((x, x2), (y, y2)))
-        for run in _runs(width, colors, np.cumsum(colors >> 24 < 255)):  # see-through ones darken each other
+        phases = np.zeros(len(x)) if phases is None else phases
+        apart = np.cumsum(colors >> 24 < 255)  # see-through ones darken each other
+        for run in _runs(width, colors, phases, apart):
             if (color := int(colors[run.start])) >> 24 and width[run.start] > 0:
-                self.line(xs[run].ravel(), ys[run].ravel(), color, float(width[run.start]), dash, 0)
+                wide, phase = float(width[run.start]), float(phases[run.start])
+                self.line(xs[run].ravel(), ys[run].ravel(), color, wide, dash, 0, phase)
 
     def shapes(
         self, corners: Corners, x: Numbers, y: Numbers, width: Numbers, height: Numbers, angle: Numbers,
@@ -153,9 +161,11 @@ class PixelRenderer(VectorRenderer):
         self._words: Words = self.pixels.view(np.uint32).reshape(self.pixels.shape[:2])
         self._covers = np.zeros(self._words.shape, np.uint8)
 
-    def line(self, x: Numbers, y: Numbers, color: int, width: float, dash: Dash, fill: int) -> None:
+    def line(
+        self, x: Numbers, y: Numbers, color: int, width: float, dash: Dash, fill: int, phase: float = 0
+    ) -> None:
         if fill or dash:
-            return super().line(x, y, color, width, dash, fill)
+            return super().line(x, y, color, width, dash, fill, phase)
         points = _nearer(x * self.scale, y * self.scale)
         rasteriser.line(
             self._words, self._covers, self._bounds(), points[0], points[1], float(width * self.scale), color
@@ -171,10 +181,11 @@ class PixelRenderer(VectorRenderer):
         return x0, y0, x1, y1
 
     def segments(
-        self, x: Numbers, y: Numbers, x2: Numbers, y2: Numbers, width: Numbers, colors: Words, dash: Dash
-    ) -> None:
+        self, x: Numbers, y: Numbers, x2: Numbers, y2: Numbers, width: Numbers, colors: Words, dash: Dash,
+        phases: Numbers | None = None,
+    ) -> None:  # fmt: skip
         if dash:
-            return super().segments(x, y, x2, y2, width, colors, dash)
+            return super().segments(x, y, x2, y2, width, colors, dash, phases)
         lengths = (values * self.scale for values in (x, y, x2, y2, width))
         rasteriser.segments(self._words, self._covers, self._bounds(), *lengths, colors.copy())  # type: ignore[call-arg, arg-type]
 

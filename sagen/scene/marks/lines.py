@@ -41,7 +41,8 @@ def counted(plot: Plot, coordinates: list[Formula], count: Any) -> list[Formula]
 
 def stroke(plot: Plot, coordinates: list[Formula], style: dict[str, Any], fill: str | None = None) -> Marks:
     """One path; or a segment for each step, where steps differ in style or are sorted by depth."""
-    if not plot.is_3d and not any(_is_array(plot, channel) for channel in style.values()):
+    looks = (channel for name, channel in style.items() if name != "key")
+    if not plot.is_3d and not any(_is_array(plot, channel) for channel in looks):
         yield plot.path(**plot.at(*coordinates), **style, fill=fill)
         return
     if fill:

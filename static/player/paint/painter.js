@@ -30,10 +30,21 @@ function paintMark(at, mark, items = mark.channels && resolveMark(at, mark)) {
 }
 
 function resolveMark(at, mark) {
-  const joined = mark.mark === "path" || mark.mark === "area",
-    items = at.items(mark.channels, mark.glides, joined);
+  const joined = mark.mark === "path" || mark.mark === "area";
+  let items = at.items(mark.channels, mark.glides, joined);
   items.color = at.colors(mark, mark.mark === "image" ? null : joined ? 1 : items.x.length);
-  return items.z ? PAINTING.projected(at, items) : items;
+  if (items.z) items = PAINTING.projected(at, items);
+  if (mark.mark === "segments" && mark.dash.length) items.phase = dashPhases(items);
+  return items;
+}
+
+/** How far into the dashes' pattern each segment starts. It carries on from one that ends there. */
+function dashPhases({ x, y, x2, y2 }) {
+  const phases = new Float64Array(x.length);
+  for (let i = 1; i < x.length; i++)
+    if (x[i] === x2[i - 1] && y[i] === y2[i - 1])
+      phases[i] = phases[i - 1] + (Math.hypot(x[i] - x[i - 1], y[i] - y[i - 1]) || 0);
+  return phases;
 }
 
 /** Ascending positions moved at least `gap` apart: the mean of pushing them down and pushing them up. */
@@ -63,9 +74,9 @@ const PRIMITIVES = {
     at.renderer.line(x, y, color, width, dash, fill ? withAlpha(at.renderer.code(fill), color >>> 24) : 0);
   },
 
-  segments(at, { dash }, { x, y, x2, y2, color, width = filled(x.length, () => 2) }) {
+  segments(at, { dash }, { x, y, x2, y2, color, phase, width = filled(x.length, () => 2) }) {
     clipAround(at, largest(width) / 2);
-    at.renderer.segments(x, y, x2, y2, width, color, dash);
+    at.renderer.segments(x, y, x2, y2, width, color, dash, phase);
   },
 
   shapes(at, { corners, hollow }, items) {

@@ -115,20 +115,27 @@ class CanvasRenderer {
   }
 
   /** Items that look alike are drawn at one go, unless they are see-through and must darken each other. */
-  batched(colors, widths, trace, fillAndStroke) {
+  batched(colors, widths, trace, fillAndStroke, phases = []) {
     this.clipped(() =>
       colors.forEach((color, i) => {
         if (color >>> 24) trace(i);
-        if (color >>> 24 < 255 || color !== colors[i + 1] || widths[i] !== widths[i + 1])
+        if (
+          color >>> 24 < 255 ||
+          color !== colors[i + 1] ||
+          widths[i] !== widths[i + 1] ||
+          phases[i] !== phases[i + 1]
+        ) {
+          this.context.lineDashOffset = phases[i] ?? 0;
           fillAndStroke(color, widths[i]);
+        }
       }),
     );
   }
 
-  segments(x, y, x2, y2, width, colors, dash) {
+  segments(x, y, x2, y2, width, colors, dash, phases) {
     if (!dash.length && PAINTING.segments?.(this, x, y, x2, y2, width, colors)) return;
     const trace = (i) => this.trace([x[i], x2[i]], [y[i], y2[i]]);
-    this.batched(colors, width, trace, (color, wide) => this.fillAndStroke(color, wide, dash, 0));
+    this.batched(colors, width, trace, (color, wide) => this.fillAndStroke(color, wide, dash, 0), phases);
   }
 
   shapes(corners, x, y, width, height, angle, outline, colors) {

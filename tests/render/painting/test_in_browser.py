@@ -233,3 +233,30 @@ def test_bars_points_and_twins_and_equal_aspects_grow(tmp_path, open_page):
         return limits; })()"""
     )
     assert bars[0] == -5 and 600 <= bars[1] < 640 and 600 <= twin[1] < 640 and 600 <= round_one[1] < 640
+
+
+def test_dashes_carry_on_along_a_line_of_many_short_steps(tmp_path, open_page):
+    """Each line is level, so the row through its middle must be ink and paper by turns."""
+    x, level = np.linspace(0, 1, 400), np.full(400, 0.5)
+    stroke = {"dash": "dashed", "width": 6}
+
+    def draw(scene, run):
+        axes = [scene.axes(width=1, height=60, projection=kind) for kind in (None, None, None, "3d")]
+        scene.path(axes[0], x, level, color="blue", **stroke)
+        scene.path(axes[1], x, level, by=x > 0.5, color=["blue", "blue"], **stroke)
+        scene.trace(axes[2], "y", window=399, color="blue", **stroke)
+        axes[3].view_init(0, -90)
+        scene.path(axes[3], x, level, z=level, color="blue", dash="dashed", width=2)
+        for ax in axes:
+            ax.set_axis_off()
+
+    figure = sagen.Figure(yielding(*[{"y": 0.5}] * 400), draw)
+    sagen.render(figure, tmp_path / "page.html")
+    picture = Reader(
+        open_page(tmp_path / "page.html", reduced_motion="reduce", device_scale_factor=2)
+    ).picture()
+    sagen.render(figure, tmp_path / "last.png", size=picture.shape[1::-1])
+    assert unlike(picture, tmp_path / "last.png") < 0.02
+    for panel in np.array_split(picture[..., 0] < 150, 4):
+        ink = np.trim_zeros(panel[panel.sum(axis=1).argmax()])
+        assert 0.5 < ink.mean() < 0.8
