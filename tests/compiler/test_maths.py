@@ -2,11 +2,15 @@
 
 import math
 from decimal import Context, Decimal
+from itertools import product
 
+import numba
 import numpy as np
 import pytest
 
-from tests.compiler.harness import both, define
+from sagen.simulation.compiled import Compiled, StoppedError
+from sagen.simulation.function import Function
+from tests.compiler.harness import agree, both, define
 
 RNG = np.random.default_rng(0)
 WIDE = RNG.normal(size=2000) * 10.0 ** RNG.uniform(-8, 2, 2000)
@@ -77,3 +81,41 @@ def test_numbers_are_written_as_python_writes_them():
     text = "[f'{x} {x:.3g} {x:.2e} {min(x, 1e9):,.2f} {min(x, 1e9):.0%} {round(x, 3)}' for x in X]"
     theirs, ours = compute([text], X=values)
     assert ours[text] == theirs[text].tolist()
+
+
+EDGES = [0.0, 1.0, -1.0, 0.5, -2.5, -2.0, 3.0, 1000.0, -1000.5, math.inf, -math.inf, math.nan]
+OF_ONE = "sqrt log log2 log10 log1p asin acos atanh acosh sin cos tan exp exp2 expm1 sinh cosh gamma lgamma"
+
+
+@pytest.mark.parametrize(
+    "calls, xs, ys",
+    [
+        ([f"math.{name}(x)" for name in OF_ONE.split()], EDGES, [0.0]),
+        ([f"math.{name}(x, y)" for name in ("log", "pow", "fmod", "remainder")], EDGES, EDGES),
+        ([f"abs(cmath.{name}(complex(x, y)))" for name in ("log", "exp", "sin", "tan")], [0, 1e3], [0, 1e3]),
+        ([f"math.{name}(int(x))" for name in ("factorial", "isqrt")], [-1, 0, 5], [0]),
+        ([f"math.{name}(int(x), int(y))" for name in ("comb", "perm")], [-1, 0, 5], [-1, 0, 2, 7]),
+        (["max(map(math.sqrt, [x]))", "np.vectorize(math.log)(np.array([x]))[0]", "np.sqrt(x)"], EDGES, [0]),
+    ],
+)
+def test_the_run_stops_just_where_python_raises(calls, xs, ys):
+    table = [(which, float(x), float(y)) for which, x, y in product(range(len(calls)), xs, ys)]
+    cases = "".join(f"    if which == {at}: return {{'z': {call}}}\n" for at, call in enumerate(calls))
+    head = "def simulate(row=sagen.slider(0, low=0, high=999)):\n    which, x, y = TABLE[row].tolist()\n"
+    simulate = define(f"{head}{cases}    return {{'z': 0}}", TABLE=np.array(table))
+    compiled = Compiled(Function(simulate), {"seed": 1, "row": 0})
+    for row, (which, x, y) in enumerate(table):
+        frames = compiled.frames(compiled.machine({"seed": 1, "row": row}), 1)
+        try:
+            with np.errstate(all="ignore"):
+                theirs = simulate(row)["z"]
+        except (ValueError, ArithmeticError):
+            with pytest.raises(StoppedError):
+                pytest.fail(f"{calls[which]} gives {next(frames)} at {x}, {y}")
+        else:
+            np.testing.assert_allclose(next(frames)["z"], theirs, 1e-9, err_msg=f"{calls[which]} at {x}, {y}")
+
+
+def test_a_kernel_gives_nan_as_in_numba():
+    source = "root = numba.njit(lambda x: math.sqrt(x))\ndef simulate(): return {'y': root(-1.0)}"
+    assert math.isnan(agree(define(source, numba=numba))[0]["y"])

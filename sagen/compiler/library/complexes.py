@@ -196,6 +196,7 @@ def _cosh(z: Number) -> Any:
 
 @implements((np.tanh, complex), cmath.tanh)
 def _tanh(z: Number) -> Any:
+    z = make_complex(np.minimum(np.maximum(z.real, -300.0), 300.0), float(z.imag))  # or both parts overflow
     return _sinh(z) / _cosh(z)
 
 
@@ -211,4 +212,4 @@ def _cos(z: Number) -> Any:
 
 @implements((np.tan, complex), cmath.tan)
 def _tan(z: Number) -> Any:
-    return _sin(z) / _cos(z)
+    return -1j * _tanh(1j * z)

@@ -131,13 +131,6 @@ def _nearest_remainder(a: float, b: float) -> float:
     return rest - math.copysign(b, rest) if over else rest
 
 
-@implements("check_domain")
-def _check_domain(result: float, given: Any, has_pole: bool) -> None:
-    is_new_nan = math.isnan(result) and not any(math.isnan(x) for x in given)
-    at_pole = has_pole and math.isinf(result) and all(math.isfinite(x) for x in given)
-    assert not (is_new_nan or at_pole), ValueError("a number is outside a function's domain")
-
-
 @implements("multiply_fits")
 def multiply_fits(a: int, b: int) -> bool:
     return abs(float(a) * float(b)) < _LARGEST

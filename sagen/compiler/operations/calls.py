@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import inspect
 import math
 import operator
@@ -55,7 +54,6 @@ _LIBRARY = (
     "sagen.compiler.entry",
     "sagen.compiler.frames",
 )
-_DOMAIN_UNCHECKED = (math.factorial, math.comb, math.perm, math.isqrt, math.gamma, math.lgamma, math.pow)
 _OUTSIDE = "Work it out at the top of the file, where any library may run, or write it with NumPy."
 
 
@@ -90,27 +88,26 @@ def _apply_target(t: Translator, target: Target, callee: Value, given: list[Valu
 def call_python(t: Translator, original: Any, given: list[Value], named: Keywords) -> Value:
     if isinstance(original, np.ufunc) and not original.signature and original.nout == 1:
         return _call_ufunc(t, original, given, named)
-    if t.catching and _checks_its_domain(t, original):
+    if getattr(original, "__module__", "") in ("math", "cmath") and _is_authors_call(t):
         return _call_in_domain(t, original, given, named)
     return _call_stand_in(t, original, given, named)
 
 
-def _checks_its_domain(t: Translator, function: Any) -> bool:
-    """Python's `math` raises an error where NumPy and the module give NaN. That shows only under a `try`."""
-    is_handed_in = isinstance(getattr(t.node, "func", None), ast.Name)  # to the library, as by `map`
-    waited_for = (t.dialect == "python" or is_handed_in) and issubclass(ValueError, tuple(t.catching))
-    return waited_for and getattr(function, "__module__", "") in ("math", "cmath")
+def _is_authors_call(t: Translator) -> bool:
+    """Whether plain Python calls this function, or has handed it to the library, as with `map`."""
+    if t.dialect != "library":
+        return t.dialect == "python"
+    owner = getattr(getattr(t.node, "func", None), "value", None)
+    return getattr(owner, "id", "") not in ("math", "cmath")
 
 
 def _call_in_domain(t: Translator, function: Any, given: list[Value], named: Keywords) -> Value:
-    if function.__module__ == "cmath" or function in _DOMAIN_UNCHECKED:
-        raise Refusal(
-            f"`{name_of(function)}` is not compiled where `ValueError` is caught", "Test with `if`."
-        )
-    result = _call_stand_in(t, function, given, named).force()
-    if result.type == FLOAT and all(isinstance(value.type, Scalar) for value in given):
-        has_pole = function in (math.log, math.log2, math.log10, math.log1p, math.atanh)
-        t.library("check_domain", result, pack(t, given), has_pole)
+    """Python's `math` raises an error where NumPy and Numba give NaN or an infinity."""
+    result, name = _call_stand_in(t, function, given, named).force(), name_of(function)
+    if takes := IMPLEMENTATIONS.get((function, ValueError)):
+        t.require(t.call(takes, *given).ref, f"`{name}` is given a number outside its domain", ValueError)
+    if fits := IMPLEMENTATIONS.get((function, OverflowError)):
+        t.require(t.call(fits, result, *given).ref, f"the result of `{name}` is too large")
     return result
 
 
