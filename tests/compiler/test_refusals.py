@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from sagen.simulation.compiled import CannotCompileError, StoppedError
-from tests.compiler.harness import both, define
+from tests.compiler.harness import agree, both, define
 
 
 def refusal(body):
@@ -45,3 +45,11 @@ def simulate(x=-1.0):
 """
     with pytest.raises(StoppedError, match="leaves a generator"):
         both(define(source))
+
+
+def test_a_power_of_a_difference_is_exact_or_stops_the_run():
+    simulate = define("def simulate(n=sagen.slider(1, low=0, high=40)): return {'y': 3 ** (n - 2) % 10}")
+    for n in (0, 2, 35):
+        agree(simulate, n=n)
+    with pytest.raises(StoppedError, match="make its base a float"):
+        both(simulate, n=36)

@@ -137,8 +137,17 @@ def multiply_fits(a: int, b: int) -> bool:
 
 
 @implements("power_fits")
-def power_fits(a: int, b: int) -> bool:
-    return b < 0 or abs(repeated_product(float(a), b)) < _LARGEST
+def power_fits(a: int, b: int, limit: float = _LARGEST) -> bool:
+    return b < 0 or abs(repeated_product(float(a), b)) < limit
+
+
+@implements("power_as_float")
+def _power_as_float(base: int, exponent: int) -> Any:
+    """Python's is a fraction if the exponent is negative. Otherwise it is whole, and keeps every digit."""
+    if exponent < 0:
+        return np.power(float(base), float(exponent))
+    assert power_fits(base, exponent, 2.0**53), "a power of whole numbers reaches 2⁵³; make its base a float"
+    return float(repeated_product(base, exponent))
 
 
 @implements("left_shift_fits")

@@ -15,8 +15,6 @@ from sagen.compiler.core.builder import UNKNOWN, Value, number
 from sagen.compiler.core.translator import Translator
 from sagen.compiler.core.types import (
     BOOL,
-    FLOAT,
-    INT,
     ITEM,
     NEVER,
     NONE,
@@ -37,7 +35,6 @@ from sagen.compiler.operations.arrays import array_of, dense_view, numeric
 from sagen.compiler.operations.values import (
     FALSE,
     call_method,
-    cast,
     find_method,
     get_field,
     get_key,
@@ -257,8 +254,3 @@ def set_item(t: Translator, owner: Value, index: Value, value: Value) -> None:
         set_key(t, owner, index.const, value.force())
     else:
         call_method(t, owner, "__setitem__", index, value.force())
-
-
-def negative_power(t: Translator, base: Value, exponent: Value) -> Value:
-    """Python's whole number to a negative power is a fraction."""
-    return operate(t, ast.Pow, cast(t, base, FLOAT) if base.type == INT else base, exponent)

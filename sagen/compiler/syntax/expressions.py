@@ -87,16 +87,17 @@ def _binary(t: Translator, node: ast.BinOp) -> Value:
     # A call on the right may change an array that the left has yet to read.
     left = left.force() if may_change_arrays(node.right) else left
     right = t.operand(node.right)
-    if isinstance(node.op, ast.Pow) and t.dialect == "python" and _may_be_negative(t, node.right, right):
-        t.unit.fractional_powers |= left.type == INT == right.type
-        return operators.negative_power(t, left, right)
+    is_whole_power = isinstance(node.op, ast.Pow) and t.dialect == "python" and left.type == INT == right.type
+    if is_whole_power and _may_be_negative(t, node.right, right):
+        t.unit.fractional_powers = True
+        return t.library("power_as_float", left, right)
     if isinstance(node.op, ast.BitOr) and is_struct(left.type) and is_struct(right.type):
         return make_dict(t, [(None, left), (None, right)])
     return operate(t, type(node.op), left, right)
 
 
 def _may_be_negative(t: Translator, exponent: ast.expr, value: Value) -> bool:
-    """Whether to make a power of whole numbers a fraction. A wrong answer here fails the check of the run."""
+    """Whether to make a power of whole numbers a float. Either way, one that does not fit stops the run."""
     kind = getattr(exponent, "op", None)
     by_one = isinstance(kind, ast.Sub) and getattr(getattr(exponent, "right", None), "value", None) == 1
     is_difference = isinstance(kind, ast.Sub) and not by_one and not t.unit.whole_powers
