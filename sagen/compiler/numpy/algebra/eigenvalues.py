@@ -196,13 +196,15 @@ def _iterate(h: Any, z: Any, low: int, high: int) -> None:
 
 @out_of_line
 def _schur(a: Any) -> Any:
-    """`h`, triangular but for a block of two for each complex pair; `z`; and the eigenvalues."""
+    """`h`, triangular but for a block of two for each complex pair; `z`; its eigenvalues; and their unit."""
     if np.iscomplexobj(a) or a.ndim != 2:
-        refuse("eigenvalues are compiled only for one matrix of real numbers")
+        refuse("eigenvalues are compiled only for one matrix of real numbers", "Write it another way.")
     assert len(a) == a.shape[1], np.linalg.LinAlgError("a matrix is not square")
     assert np.isfinite(a).all(), np.linalg.LinAlgError("a matrix holds an infinity or NaN")
-    assert np.abs(a).max(initial=0) < 1e150, "a matrix is too large for its eigenvalues to be found"
-    h, z, values = strided(a.copy()), strided(np.eye(len(a))), np.zeros(len(a), complex)
+    power = math.frexp(np.abs(a).max(initial=0))[1]
+    # Beyond these sizes, squares would overflow or vanish. A power of two changes no digit.
+    unit = math.ldexp(1.0, power - max(-300, min(power, 300)))
+    h, z, values = strided(a.copy() / unit), strided(np.eye(len(a))), np.zeros(len(a), complex)
     low, high = _isolate(h, z)
     _balance(h, z, low, high)
     for row in range(low + 1, high):
@@ -213,7 +215,7 @@ def _schur(a: Any) -> Any:
         if at and h[at, at - 1]:
             values[at] -= 1j * math.sqrt(abs(h[at, at - 1])) * math.sqrt(abs(h[at - 1, at]))
             values[at - 1] = values[at].conjugate()
-    return h, z, values
+    return h, z, values, unit
 
 
 def _substitute(h: Any, x: Any, value: complex, row: int) -> None:
@@ -255,15 +257,16 @@ def _vector(h: Any, z: Any, at: int, value: complex) -> Any:
 def _eigenvalues(a: FloatArray) -> Any:
     if _NUMPY_MAY_GIVE_REALS:
         complex_for_real()
-    return _schur(a)[2]
+    _, _, values, unit = _schur(a)
+    return values * unit
 
 
 @implements(np.linalg.eig)
 def _eig(a: FloatArray) -> Any:
     if _NUMPY_MAY_GIVE_REALS:
         complex_for_real()
-    h, z, values = _schur(a)
+    h, z, values, unit = _schur(a)
     vectors = np.zeros(a.shape, complex)
     for at, value in enumerate(values):
         vectors[:, at] = vectors[:, at - 1].conj() if value.imag < 0 else _vector(h, z, at, value)
-    return values, vectors
+    return values * unit, vectors
