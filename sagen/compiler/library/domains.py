@@ -7,14 +7,15 @@ from __future__ import annotations
 
 import cmath
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from sagen.compiler.core.registry import Number, implements
+from sagen.compiler.core.registry import F, Number, implements
 
 
-def _domain_of(*functions: Any) -> Any:
+def _domain_of(*functions: Any) -> Callable[[F], F]:
     return implements(*((function, ValueError) for function in functions))
 
 

@@ -12,6 +12,7 @@ from numpy import uint64 as u64
 from sagen.compiler.core.registry import AnyArray, Fixed, FloatArray, implements, out_of_line, stands_for
 from sagen.compiler.intrinsics.values import elementwise, holds_text, nesting, new_array, refuse
 from sagen.compiler.numpy.creation import as_shape, numbers
+from sagen.compiler.numpy.parameters import chance, not_negative, positive
 from sagen.compiler.numpy.shapes import product
 from sagen.compiler.numpy.sorting import each_line
 from sagen.internals.numba import borrowed
@@ -138,13 +139,14 @@ def _picked(items: Any, places: Any) -> Any:
 
 
 def _weighted(rng: Any, p: Any, count: int, size: Any) -> Any:
-    edges = p.cumsum()
+    edges = not_negative(p).cumsum()
     assert len(p) == count and abs(edges[-1] - 1) < 1e-6, "chances do not add up to 1, or are too few"
     return np.searchsorted(edges / edges[-1], rng.random(size), "right")
 
 
 def _distinct_weighted(rng: Any, p: Any, wanted: int) -> Any:
     assert np.count_nonzero(p) >= wanted, "more items are chosen than have a chance"
+    assert abs(not_negative(p).sum() - 1) < 1e-6, "chances do not add up to 1"
     left, found = p.copy(), [0] * 0
     while len(found) < wanted:
         edges = left.cumsum()
@@ -192,31 +194,31 @@ class Pcg(NamedTuple):
         return draws(_whole_between, self, size, first, numbers(last) + endpoint).astype(dtype)
 
     def normal(self, loc: Any = 0.0, scale: Any = 1.0, size: Any = None) -> Any:
-        return draws(distributions.random_normal, self, size, loc, scale)
+        return draws(distributions.random_normal, self, size, loc, not_negative(scale))
 
     def standard_normal(self, size: Any = None) -> Any:
         return draws(distributions.random_standard_normal, self, size)
 
     def exponential(self, scale: Any = 1.0, size: Any = None) -> Any:
-        return draws(distributions.random_exponential, self, size, scale)
+        return draws(distributions.random_exponential, self, size, not_negative(scale))
 
     def standard_exponential(self, size: Any = None) -> Any:
         return self.exponential(1.0, size)
 
     def binomial(self, n: Any, p: Any, size: Any = None) -> Any:
-        return draws(_binomial, self, size, n, p)
+        return draws(checked_binomial, self, size, n, p)
 
     def poisson(self, lam: Any = 1.0, size: Any = None) -> Any:
-        return draws(distributions.random_poisson, self, size, lam).astype(int)
+        return draws(distributions.random_poisson, self, size, not_negative(lam)).astype(int)
 
     def geometric(self, p: Any, size: Any = None) -> Any:
-        return draws(distributions.random_geometric, self, size, p).astype(int)
+        return draws(distributions.random_geometric, self, size, chance(p)).astype(int)
 
     def negative_binomial(self, n: Any, p: Any, size: Any = None) -> Any:
-        return draws(distributions.random_negative_binomial, self, size, n, p).astype(int)
+        return draws(distributions.random_negative_binomial, self, size, positive(n), chance(p)).astype(int)
 
     def gamma(self, shape: Any, scale: Any = 1.0, size: Any = None) -> Any:
-        return draws(distributions.random_gamma, self, size, shape, scale)
+        return draws(distributions.random_gamma, self, size, not_negative(shape), not_negative(scale))
 
     def standard_gamma(self, shape: Any, size: Any = None) -> Any:
         return self.gamma(shape, 1.0, size)
@@ -225,34 +227,34 @@ class Pcg(NamedTuple):
         return each_line(functools.partial(permutation, self), x, axis, x.dtype).reshape(x.shape)
 
     def beta(self, a: Any, b: Any, size: Any = None) -> Any:
-        return draws(distributions.random_beta, self, size, a, b)
+        return draws(distributions.random_beta, self, size, positive(a), positive(b))
 
     def chisquare(self, df: Any, size: Any = None) -> Any:
-        return draws(distributions.random_chisquare, self, size, df)
+        return draws(distributions.random_chisquare, self, size, positive(df))
 
     def standard_t(self, df: Any, size: Any = None) -> Any:
-        return draws(distributions.random_standard_t, self, size, df)
+        return draws(distributions.random_standard_t, self, size, positive(df))
 
     def standard_cauchy(self, size: Any = None) -> Any:
         return draws(distributions.random_standard_cauchy, self, size)
 
     def lognormal(self, mean: Any = 0.0, sigma: Any = 1.0, size: Any = None) -> Any:
-        return draws(distributions.random_lognormal, self, size, mean, sigma)
+        return draws(distributions.random_lognormal, self, size, mean, not_negative(sigma))
 
     def laplace(self, loc: Any = 0.0, scale: Any = 1.0, size: Any = None) -> Any:
-        return draws(distributions.random_laplace, self, size, loc, scale)
+        return draws(distributions.random_laplace, self, size, loc, not_negative(scale))
 
     def logistic(self, loc: Any = 0.0, scale: Any = 1.0, size: Any = None) -> Any:
-        return draws(distributions.random_logistic, self, size, loc, scale)
+        return draws(distributions.random_logistic, self, size, loc, not_negative(scale))
 
     def pareto(self, a: Any, size: Any = None) -> Any:
-        return draws(distributions.random_pareto, self, size, a)
+        return draws(distributions.random_pareto, self, size, positive(a))
 
     def weibull(self, a: Any, size: Any = None) -> Any:
-        return draws(distributions.random_weibull, self, size, a)
+        return draws(distributions.random_weibull, self, size, not_negative(a))
 
     def rayleigh(self, scale: Any = 1.0, size: Any = None) -> Any:
-        return draws(distributions.random_rayleigh, self, size, scale)
+        return draws(distributions.random_rayleigh, self, size, not_negative(scale))
 
     def triangular(self, left: Any, mode: Any, right: Any, size: Any = None) -> Any:
         return draws(distributions.random_triangular, self, size, left, mode, right)
@@ -263,12 +265,13 @@ class Pcg(NamedTuple):
         return made * (1 / made.cumsum(-1)[..., -1:])
 
     def multinomial(self, n: int, pvals: FloatArray, size: Any = None) -> Any:
+        assert not_negative(pvals)[:-1].sum() <= 1 + 1e-12, ValueError("chances add up to more than 1")
         made = np.zeros((*_leading(size), len(pvals)), int)
         for counts in made.reshape(-1, len(pvals)):
-            left, chance = n, 1.0
+            left, rest = n, 1.0
             for place in range(len(pvals) - 1):
-                counts[place] = _binomial(self, left, min(1.0, pvals[place] / chance)) if left else 0
-                left, chance = left - counts[place], chance - pvals[place]
+                counts[place] = checked_binomial(self, left, min(1.0, pvals[place] / rest)) if left else 0
+                left, rest = left - counts[place], rest - pvals[place]
             counts[-1] = left
         return made
 
@@ -286,7 +289,7 @@ def _leading(size: Any) -> Any:
     return () if size is None else as_shape(size)
 
 
-def _binomial(rng: Any, n: int, p: float) -> int:
+def checked_binomial(rng: Any, n: int, p: float) -> int:
     assert n >= 0 and 0 <= p <= 1, "`binomial` is given a chance outside 0 to 1, or a negative count"
     return int(distributions.random_binomial(rng, n, p))
 

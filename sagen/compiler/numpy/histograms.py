@@ -26,6 +26,7 @@ def _edges(a: AnyArray, bins: Any = 10, range: Any = None) -> Any:
     if not isinstance(bins, int):
         return np.array(bins)
     low, high = ((a.min(), a.max()) if a.size else (0, 1)) if range is None else (range[0], range[1])
+    assert bins > 0 and -np.inf < low <= high < np.inf, ValueError("a histogram lacks bins or a finite range")
     return np.linspace(low - 0.5, high + 0.5, bins + 1) if low == high else np.linspace(low, high, bins + 1)
 
 

@@ -131,6 +131,7 @@ def _correlate(a: DenseArray, v: DenseArray, mode: Any = "valid") -> Any:
 
 def _slopes(f: Any, spacing: Any, axis: int) -> Any:
     y = move_axis(f, axis, -1)
+    assert y.shape[-1] > 1, ValueError("a gradient is taken of fewer than two numbers")
     made = np.empty(y.shape, f.dtype)
     if isinstance(spacing, (int, float)):
         first = last = spacing

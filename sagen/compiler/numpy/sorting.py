@@ -129,7 +129,9 @@ def _argwhere(a: AnyArray) -> Any:
 
 @implements(np.unravel_index)
 def _unravel(indices: Any, shape: Any) -> Any:
-    return tuple(numbers(indices) // product(shape[axis + 1 :]) % shape[axis] for axis in range(len(shape)))
+    flat = numbers(indices)
+    assert np.all((flat >= 0) & (flat < product(shape))), ValueError("an index is out of bounds")
+    return tuple(flat // product(shape[axis + 1 :]) % shape[axis] for axis in range(len(shape)))
 
 
 @implements(np.ravel_multi_index)

@@ -65,24 +65,30 @@ def _std_of_numbers(a: AnyArray, axis: Any = None, ddof: Any = 0, keepdims: Fixe
     return np.sqrt(_var_of_numbers(a, axis, ddof, keepdims))
 
 
+def _at_least(count: int, data: Any) -> Any:
+    items = list(data)
+    assert len(items) >= count, statistics.StatisticsError("a statistic is taken of too few numbers")
+    return items
+
+
 @implements(statistics.mean, statistics.fmean)
 def _plain_mean(data: Any) -> Any:
-    return inexact(np.mean(list(data)))
+    return inexact(np.mean(_at_least(1, data)))
 
 
 @implements(statistics.median)
 def _plain_median(data: Any) -> Any:
-    return np.median(list(data))
+    return np.median(_at_least(1, data))
 
 
 @implements(statistics.stdev)
 def _sample_deviation(data: Any) -> Any:
-    return np.std(list(data), ddof=1)
+    return np.std(_at_least(2, data), ddof=1)
 
 
 @implements(statistics.pstdev)
 def _population_deviation(data: Any) -> Any:
-    return np.std(list(data))
+    return np.std(_at_least(1, data))
 
 
 @implements(np.average)
@@ -91,7 +97,9 @@ def _average(a: AnyArray, axis: Any = None, weights: AnyArray = None) -> Any:
         return _mean(a, axis)
     if weights.ndim < a.ndim:
         weights = weights.reshape(replaced((1,) * a.ndim, position(axis, a.ndim), -1))
-    return np.sum(a * weights, axis) / np.sum(weights, axis)
+    total = np.sum(weights, axis)
+    assert np.all(total != 0), "the weights of an average add up to zero"
+    return np.sum(a * weights, axis) / total
 
 
 @implements(np.cov)

@@ -13,7 +13,17 @@ from sagen.compiler.core.registry import implements, out_of_line, stands_for
 from sagen.compiler.core.types import Refusal
 from sagen.compiler.intrinsics.values import reinterpret
 from sagen.compiler.library.containers.ordering import bisection
-from sagen.compiler.numpy.generators import Pcg, between, choice, draws, masked, permutation, shuffle
+from sagen.compiler.numpy.generators import (
+    Pcg,
+    between,
+    checked_binomial,
+    choice,
+    draws,
+    masked,
+    permutation,
+    shuffle,
+)
+from sagen.compiler.numpy.parameters import not_negative
 from sagen.internals.numba import borrowed
 
 distributions = borrowed("distributions")
@@ -109,19 +119,19 @@ class NumpyTwister(NamedTuple):
         return self.normal(0.0, 1.0, size)
 
     def normal(self, loc: Any = 0.0, scale: Any = 1.0, size: Any = None) -> Any:
-        return draws(_normal, self, size, loc, scale)
+        return draws(_normal, self, size, loc, not_negative(scale))
 
     def uniform(self, low: Any = 0.0, high: Any = 1.0, size: Any = None) -> Any:
         return draws(between, self, size, low, high)
 
     def exponential(self, scale: Any = 1.0, size: Any = None) -> Any:
-        return draws(_exponential, self, size, scale)
+        return draws(_exponential, self, size, not_negative(scale))
 
     def poisson(self, lam: Any = 1.0, size: Any = None) -> Any:
-        return draws(distributions.random_poisson, self, size, lam).astype(int)
+        return draws(distributions.random_poisson, self, size, not_negative(lam)).astype(int)
 
     def binomial(self, n: Any, p: Any, size: Any = None) -> Any:
-        return draws(distributions.random_binomial, self, size, n, p).astype(int)
+        return draws(checked_binomial, self, size, n, p)
 
     def randint(self, low: Any, high: Any = None, size: Any = None) -> Any:
         return draws(_whole_between, self, size, *((0, low) if high is None else (low, high)))
@@ -161,10 +171,12 @@ class PythonTwister(NamedTuple):
         return value
 
     def choice(self, items: Any) -> Any:
+        assert len(items), IndexError("an item is chosen from nothing")
         return items[self._below(len(items))]
 
     def randrange(self, *bounds: Any) -> Any:
-        return self.choice(range(*bounds))
+        items = range(*bounds)
+        return items[self._below(len(items))]
 
     def randint(self, a: int, b: int) -> int:
         return a + self._below(b - a + 1)
@@ -181,9 +193,12 @@ class PythonTwister(NamedTuple):
             x[place], x[other] = x[other], x[place]
 
     def choices(self, population: Any, weights: Any = None, *, k: int = 1) -> Any:
+        assert len(population) or k <= 0, IndexError("an item is chosen from nothing")
         if weights is None:
             return [population[int(_next_double(self) * len(population))] for _ in range(k)]
         edges = list(accumulate(weights))
+        assert len(edges) == len(population), ValueError("there is not one weight for each item")
+        assert 0 < edges[-1] < math.inf, ValueError("weights do not add up to a positive number")
         return [population[bisection(edges[:-1], _next_double(self) * edges[-1], True)] for _ in range(k)]
 
     def sample(self, population: Any, k: int) -> Any:

@@ -165,6 +165,8 @@ def _check_whole_numbers(t: Translator, function: np.ufunc, given: list[Value]) 
         t.require(negate(t, Value(BOOL, overflows)).ref, TOO_LARGE)
     elif function in (np.floor_divide, np.remainder):
         t.require(cast(t, given[1], BOOL).ref, "a whole number is divided by zero")
+    elif function is np.right_shift:
+        t.require(t.emit(f"icmp sge {given[1]}, 0"), "a whole number is shifted by a negative count")
     elif function in (np.multiply, np.power, np.left_shift):
         t.require(t.library(f"{function.__name__}_fits", *given).ref, TOO_LARGE)
 
