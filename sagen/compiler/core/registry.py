@@ -56,6 +56,12 @@ def stands_for(original: type) -> Callable[[F], F]:
     return mark
 
 
+def takes_any_index(function: F) -> F:
+    """Check a stand-in's indices, and let them count from the end, since an author gives them."""
+    function.checked = True  # type: ignore[attr-defined]
+    return function
+
+
 def out_of_line(function: F) -> F:
     """Keep one copy of a large function, however many places call it."""
     function.attributes = "noinline"  # type: ignore[attr-defined]

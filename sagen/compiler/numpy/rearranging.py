@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from sagen.compiler.core.registry import AnyArray, DenseArray, Fixed, implements
+from sagen.compiler.core.registry import AnyArray, DenseArray, Fixed, implements, takes_any_index
 from sagen.compiler.intrinsics.values import (
     has_fixed_length,
     nesting,
@@ -91,7 +91,14 @@ def _append(a: AnyArray, values: AnyArray, axis: Any = None) -> Any:
     return _concatenate((a.ravel(), values.ravel())) if axis is None else _concatenate((a, values), axis)
 
 
-@implements(np.array_split, np.split)
+@implements(np.split)
+def _split_equally(a: AnyArray, parts: Any, axis: int = 0) -> Any:
+    if isinstance(parts, int):
+        assert a.shape[axis] % parts == 0, ValueError("an array does not split into equal parts")
+    return _split(a, parts, axis)
+
+
+@implements(np.array_split)
 def _split(a: AnyArray, parts: Any, axis: int = 0) -> Any:
     size = a.shape[axis]
     if isinstance(parts, int):
@@ -103,15 +110,16 @@ def _split(a: AnyArray, parts: Any, axis: int = 0) -> Any:
 
 @implements(np.vsplit)
 def _split_rows(a: AnyArray, parts: Any) -> Any:
-    return _split(a, parts, 0)
+    return _split_equally(a, parts, 0)
 
 
 @implements(np.hsplit)
 def _split_columns(a: AnyArray, parts: Any) -> Any:
-    return _split(a, parts, int(a.ndim > 1))
+    return _split_equally(a, parts, int(a.ndim > 1))
 
 
 @implements(np.take, np.ndarray.take)
+@takes_any_index
 def take(a: DenseArray, indices: Any, axis: Any = None) -> Any:
     if axis is None or a.ndim == 1:
         return a.ravel()[numbers(indices)]
@@ -127,16 +135,19 @@ def _along(a: Any, indices: AnyArray, axis: Fixed) -> Any:
 
 
 @implements(np.take_along_axis)
+@takes_any_index
 def _take_along(a: AnyArray, indices: Any, axis: Fixed = -1) -> Any:
     return a[_along(a, indices, axis)]
 
 
 @implements(np.put_along_axis)
+@takes_any_index
 def _put_along(a: Any, indices: Any, values: Any, axis: Fixed) -> None:
     a[_along(a, indices, axis)] = values
 
 
 @implements(np.delete)
+@takes_any_index
 def _delete(a: AnyArray, obj: Any, axis: Any = None) -> Any:
     kept = np.ones(a.size if axis is None else a.shape[axis], bool)
     kept[obj if isinstance(obj, slice) else numbers(obj)] = False
@@ -146,6 +157,7 @@ def _delete(a: AnyArray, obj: Any, axis: Any = None) -> Any:
 @implements(np.insert)
 def _insert(a: AnyArray, obj: int, values: Any, axis: Any = None) -> Any:
     rows = a.ravel() if axis is None else move_axis(a, axis, 0)
+    assert abs(obj) <= len(rows), IndexError("an index is out of bounds")
     new = at_least(np.asarray(values, a.dtype), rows.ndim)
     made = _concatenate((rows[:obj], np.broadcast_to(new, (len(new), *rows.shape[1:])), rows[obj:]))
     return made if axis is None else move_axis(made, 0, axis)

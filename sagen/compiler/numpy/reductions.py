@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from sagen.compiler.core.registry import AnyArray, DenseArray, Fixed, implements
+from sagen.compiler.core.registry import AnyArray, DenseArray, Fixed, implements, takes_any_index
 from sagen.compiler.intrinsics.values import (
     as_dtype,
     beforehand,
@@ -181,14 +181,19 @@ def _argmin(a: AnyArray, axis: Any = None, keepdims: Fixed = False) -> Any:
     return along(_place_of, a, axis, keepdims, np.less)
 
 
+def _nan_as(filler: float, a: Any, axis: Any) -> Any:
+    assert np.all(np.any(a == a, axis)), ValueError("there is no least or greatest of nothing")
+    return np.where(a == a, a, filler)
+
+
 @implements(np.nanargmax)
 def _argmax_of_numbers(a: AnyArray, axis: Any = None) -> Any:
-    return _argmax(np.where(a == a, a, -math.inf), axis)
+    return _argmax(_nan_as(-math.inf, a, axis), axis)
 
 
 @implements(np.nanargmin)
 def _argmin_of_numbers(a: AnyArray, axis: Any = None) -> Any:
-    return _argmin(np.where(a == a, a, math.inf), axis)
+    return _argmin(_nan_as(math.inf, a, axis), axis)
 
 
 @implements("ufunc.accumulate")
@@ -222,6 +227,7 @@ def _outer(function: Any, a: AnyArray, b: AnyArray) -> Any:
 
 
 @implements("ufunc.at")
+@takes_any_index
 def _at(function: Any, a: Any, indices: Any, values: Any) -> None:
     places = np.arange(a.size).reshape(a.shape)[indices]
     given, flat = np.broadcast_to(values, places.shape).ravel(), a.flatten()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import inspect
 import math
 import operator
@@ -13,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from sagen.compiler.core.builder import NOTHING, Value
+from sagen.compiler.core.laziness import with_lazy_generators
 from sagen.compiler.core.registry import IMPLEMENTATIONS, Intrinsic, stand_in_for
 from sagen.compiler.core.source import Definition, syntax_of
 from sagen.compiler.core.translator import Translator
@@ -88,9 +90,19 @@ def _apply_target(t: Translator, target: Target, callee: Value, given: list[Valu
 def call_python(t: Translator, original: Any, given: list[Value], named: Keywords) -> Value:
     if isinstance(original, np.ufunc) and not original.signature and original.nout == 1:
         return _call_ufunc(t, original, given, named)
+    if t.dialect == "python" and _asks_if_complex(original, given):
+        t.touches_objects = True  # so that a later pass looks again
+        if t.unit.complex_for_real:
+            raise Refusal("eigenvalues and roots are always complex there", "Test their `.imag`.")
     if getattr(original, "__module__", "") in ("math", "cmath") and _is_authors_call(t):
         return _call_in_domain(t, original, given, named)
     return _call_stand_in(t, original, given, named)
+
+
+def _asks_if_complex(function: Any, given: list[Value]) -> bool:
+    if function is isinstance:
+        return getattr(given[0].type, "kind", "") == "c"
+    return function is np.iscomplexobj or function is np.isrealobj
 
 
 def _is_authors_call(t: Translator) -> bool:
@@ -217,13 +229,13 @@ def definition_of(unit: Unit, function: Any) -> Definition | None:
     if function not in unit.definitions:
         module, file = plain.__globals__.get("__name__", ""), plain.__code__.co_filename
         if module.startswith(_LIBRARY):
-            definition = Definition(syntax_of(plain), plain, "library", checked=False)
+            definition = Definition(syntax_of(plain), plain, "library", getattr(plain, "checked", False))
             definition.attributes = getattr(plain, "attributes", "")
         elif options or module.startswith(BORROWED):
             definition = Definition(syntax_of(plain), plain, "kernel", bool(options and options.checked))
             definition.attributes = "alwaysinline" if options and options.inline else ""
         elif is_authors(file) or module.startswith(("sagen.", "__main__")):
-            definition = Definition(syntax_of(plain), plain, "python")
+            definition = Definition(with_lazy_generators(syntax_of(plain)), plain, "python")
         else:
             return None
         unit.definitions[function] = definition

@@ -56,7 +56,7 @@ def _comprehension(
 
 
 def consume(t: Translator, function: Any, call: ast.Call) -> Value | None:
-    """A generator expression is made into a list at once, but for these, which stop early or keep nothing."""
+    """A generator expression that is used up at once is a list, but for these, which keep nothing."""
     source: Any = call.args[0]
     if function is tuple:
         return _static_tuple(t, source)
