@@ -25,6 +25,7 @@ from sagen.compiler.operations.values import (
 )
 from sagen.compiler.syntax import comprehensions, loops
 from sagen.compiler.syntax.dicts import STRUCT_METHODS, make_dict
+from sagen.compiler.syntax.effects import keep_effects
 from sagen.compiler.syntax.expressions import literal, may_change_arrays, spread
 
 
@@ -33,6 +34,7 @@ def _call(t: Translator, node: ast.Call) -> Value:
     callee, first = _callee(t, node.func)
     function = static(callee)
     if function is print:
+        keep_effects(t, node)
         return NOTHING
     if (
         node.args
@@ -71,7 +73,11 @@ def _callee(t: Translator, node: ast.expr) -> tuple[Value, list[Value]]:
     """What is called, and for a method its object."""
     if not isinstance(node, ast.Attribute):
         return t.evaluate(node), []
-    if ast.unparse(node.value) == "super()" if isinstance(node.value, ast.Call) else False:
+    if (
+        isinstance(node.value, ast.Call)
+        and getattr(node.value.func, "id", "") == "super"
+        and not node.value.args
+    ):
         own = names.load(t, t.definition.parameters[0].arg)
         inherited = getattr(static(names.load_outer(t, "__class__")).__mro__[1], node.attr)
         return known(t, print if inherited is object.__init__ else inherited), [own]

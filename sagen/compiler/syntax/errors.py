@@ -14,17 +14,22 @@ from sagen.compiler.core.translator import RAISED, Edge, Translator, translates
 from sagen.compiler.core.types import BOOL, Refusal
 from sagen.compiler.operations.values import static
 from sagen.compiler.syntax import loops
+from sagen.compiler.syntax.effects import keep_effects
 
 # Python may raise these where the module goes on, so a handler of one would be passed over in silence.
 _NEVER_RAISED = (
     ZeroDivisionError, OverflowError, FloatingPointError, TypeError, AttributeError, RuntimeWarning,
+    UnboundLocalError,
 )  # fmt: skip
 
 
 @translates(ast.Raise)
 def _raise(t: Translator, node: ast.Raise) -> None:
     name = ast.unparse(getattr(node.exc, "func", node.exc)) if node.exc else "an error"
-    t.fail(_words(node.exc, f"the simulation raises {name}"), _class_of(t, node.exc))
+    error = _class_of(t, node.exc)
+    if error and isinstance(node.exc, ast.Call) and t.dialect == "python":
+        keep_effects(t, node.exc)
+    t.fail(_words(node.exc, f"the simulation raises {name}"), error)
 
 
 @translates(ast.Assert)
@@ -74,7 +79,10 @@ def _caught_by(t: Translator, handler: ast.ExceptHandler) -> list[type]:
         raise Refusal("an error that is caught cannot be used, or raised again", "Do without it.")
     if not all(isinstance(cls, type) for cls in classes):
         raise Refusal("this `except` is not compiled", "Write out the errors that it catches.")
-    if missed := [error for error in _NEVER_RAISED if issubclass(error, tuple(classes))]:
+    missed: list[type] = [error for error in _NEVER_RAISED if issubclass(error, tuple(classes))]
+    if RecursionError in classes:  # `RuntimeError` catches it too, but is written for an author's own errors
+        missed.append(RecursionError)
+    if missed:
         raise Refusal(
             f"its `except` would catch `{missed[0].__name__}`, which the browser does not raise",
             "Catch only another error, such as `ValueError`, or test for the case with `if`.",

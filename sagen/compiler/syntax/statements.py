@@ -148,6 +148,8 @@ def _with(t: Translator, node: ast.With) -> None:
         # A module has no warnings to silence.
         if static(t.evaluate(getattr(item.context_expr, "func", item.context_expr))) is not np.errstate:
             raise Refusal("`with` is compiled only for `np.errstate`", "Read files at the top of the file.")
+        if any(getattr(inner, "value", None) == "raise" for inner in ast.walk(item)):
+            raise Refusal("NumPy's arithmetic raises no error in the browser", "Test with `np.isfinite`.")
     t.run(node.body)
 
 
