@@ -13,9 +13,9 @@ from dataclasses import dataclass, field
 from functools import reduce
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
-from sagen.compiler.core.builder import NOTHING, UNKNOWN, Block, Builder, Unreachable, Value
+from sagen.compiler.core.builder import NOTHING, UNKNOWN, Block, Builder, Unreachable, Value, number
 from sagen.compiler.core.registry import IMPLEMENTATIONS
-from sagen.compiler.core.types import NEVER, Object, Refusal, Type, can_join, join, mismatch
+from sagen.compiler.core.types import BOOL, NEVER, Object, Refusal, Type, can_join, join, mismatch
 from sagen.compiler.core.unit import Fault, Place, Specialisation, Unit
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
@@ -38,6 +38,7 @@ class Binding(NamedTuple):
     type: Type
     const: Any = UNKNOWN
     clash: Type | None = None  # a type that it has on another path, which makes it unusable
+    unsure: bool = False  # some path here may not have given it a value
 
 
 Variables = dict[str, Binding]
@@ -195,11 +196,21 @@ class Translator(Builder):
         if name not in self.variables:
             self.unbound.add(name)
             self.fail(f"'{name.partition('.')[0]}' has no value yet")
-        kind, const, clash = self.variables[name]
+        kind, const, clash, _ = self.variables[name]
         if clash:
             self.clashing.add(name)
             raise mismatch(kind, clash)
         return Value(kind, self.load(kind, self._slot(name, kind)[0]).ref, const)
+
+    def note_set(self, name: str) -> None:
+        """LLVM drops this flag unless the variable is read where it may have no value."""
+        self.store(number(True, BOOL), self._slot(f"{name} is set", BOOL)[0])
+
+    def require_set(self, name: str) -> None:
+        if name in self.variables and self.variables[name].unsure:
+            flag = self.load(BOOL, self._slot(f"{name} is set", BOOL)[0])
+            self.require(flag.ref, f"'{name.partition('.')[0]}' has no value yet")
+            self.variables[name] = self.variables[name]._replace(unsure=False)
 
     def leave(self, value: Value = NOTHING) -> list[Edge]:
         """Put the present path aside, if there is one."""
@@ -236,6 +247,8 @@ class Translator(Builder):
             return edges[0].value
         kind = reduce(join, (edge.value.type for edge in edges), NEVER)
         variables, meeting, sources = reduce(joined, (edge.variables for edge in edges)), self.new_block(), []
+        for name in set().union(*(variables.keys() - edge.variables.keys() for edge in edges)):
+            variables[name] = variables[name]._replace(unsure=True)
         for edge in edges:
             with self.attempt():
                 self.enter(edge)
@@ -266,4 +279,4 @@ def _join_bindings(a: Binding, b: Binding) -> Binding:
     if b.clash or not can_join(a.type, b.type):
         return b if b.clash else Binding(a.type, clash=b.type)
     same = a.type == b.type and repr(a.const) == repr(b.const)
-    return Binding(join(a.type, b.type), a.const if same else UNKNOWN)
+    return Binding(join(a.type, b.type), a.const if same else UNKNOWN, unsure=a.unsure or b.unsure)

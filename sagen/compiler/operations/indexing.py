@@ -22,7 +22,16 @@ from sagen.compiler.operations.arrays import (
     times,
     view_of,
 )
-from sagen.compiler.operations.values import call_method, cast, i32, is_tuple, static, unpack, whole
+from sagen.compiler.operations.values import (
+    call_method,
+    cast,
+    i32,
+    is_tuple,
+    stands_for,
+    static,
+    unpack,
+    whole,
+)
 
 OUT_OF_BOUNDS = "an index is out of bounds"
 
@@ -71,12 +80,12 @@ def _position(t: Translator, index: Value, size: str, checked: bool) -> str:
 
 
 def _is_slice(item: Value) -> bool:
-    return getattr(getattr(item.type, "cls", None), "stands_for", None) is slice
+    return stands_for(item.type) is slice
 
 
 def _items(t: Translator, index: Value, view: View) -> list[Value | None]:
     """An index with its masks as arrays of indices, and None for each axis that it leaves whole."""
-    if getattr(getattr(index.type, "cls", None), "stands_for", None) is tuple:
+    if stands_for(index.type) is tuple:
         index = t.library("fixed_tuple", index, len(view.shape))
     given = unpack(t, index) if is_tuple(index.type) else [index]
     given = [x if x.type == NONE or static(x) is ... or _is_slice(x) else numeric(t, x) for x in given]
@@ -153,6 +162,8 @@ def read(t: Translator, selection: Selection) -> Value:
 def write(t: Translator, selection: Selection, value: Value) -> None:
     view, fresh = selection.view, type(value) is not Value
     value = numeric(t, value.force())
+    if selection.picks and issubclass(IndexError, tuple(t.catching)):
+        selection.each(t, None, lambda *_: None)  # NumPy checks every index before it stores anything
     if isinstance(value.type, Scalar):
         stored = fitted(t, value, view.item)
         return selection.each(t, None, lambda target, _: t.store(stored, target))

@@ -43,7 +43,11 @@ def _box(t: Translator, name: str) -> Value:
 def load(t: Translator, name: str) -> Value:
     if name in t.definition.captured:
         return get_field(t, t.environment, name)
-    return t.get(name) if name in t.definition.locals else load_outer(t, name)
+    if name not in t.definition.locals:
+        return load_outer(t, name)
+    if t.dialect == "python":
+        t.require_set(name)
+    return t.get(name)
 
 
 def load_outer(t: Translator, name: str) -> Value:
@@ -65,6 +69,8 @@ def store(t: Translator, name: str, value: Value) -> None:
         set_field(t, t.environment, name, value)
     elif name in t.definition.locals:
         t.set(name, value)
+        if t.dialect == "python":
+            t.note_set(name)
     elif environment := _enclosing(t, name):
         set_field(t, environment, name, value)
     elif t.dialect == "python" and name in t.definition.rebound_globals:

@@ -98,6 +98,11 @@ def convert(t: Translator, value: Value, to: Type) -> Value:
     raise mismatch(value.type, to)
 
 
+def stands_for(kind: Type) -> type | None:
+    """The class of Python's that one of the library's stands for."""
+    return getattr(getattr(kind, "cls", None), "stands_for", None)
+
+
 def is_none(t: Translator, value: Value) -> Value:
     if isinstance(value.type, Optional):
         return Value(BOOL, t.emit(f"xor i1 {t.part(value, 0)}, true"))

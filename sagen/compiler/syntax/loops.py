@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import ast
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable
 from functools import partial, reduce
 from typing import Any
 
-from sagen.compiler.core.builder import Value, number
+from sagen.compiler.core.builder import UNKNOWN, Value, number
 from sagen.compiler.core.source import assigned
 from sagen.compiler.core.translator import Binding, Edge, Loop, Translator, joined, translates
 from sagen.compiler.core.types import INT, Refusal
@@ -19,6 +20,7 @@ from sagen.compiler.operations.values import (
     is_tuple,
     pack,
     present,
+    stands_for,
     static,
     truth,
     unpack,
@@ -26,6 +28,8 @@ from sagen.compiler.operations.values import (
 )
 
 Edges = list[Edge]
+# A loop over one of these may not change its size.
+_RIGID: tuple[type, ...] = (dict, defaultdict, Counter, type({}.items()), set, deque)
 
 
 def branch(t: Translator, node: ast.expr) -> tuple[Edges, Edges]:
@@ -67,6 +71,8 @@ def test(t: Translator, node: ast.expr) -> Value:
 
 
 def assign(t: Translator, target: ast.expr, value: Value) -> None:
+    if t.dialect == "python" and stands_for(value.type) in (zip, reversed):
+        value = t.call(iter, value)  # one that is kept goes on from where it was left
     match target:
         case ast.Name():
             names.store(t, target.id, value.force())
@@ -91,6 +97,8 @@ def _unpacked(t: Translator, targets: list[ast.expr], value: Value) -> list[Valu
         return items
     before, after = stars[0], count - stars[0] - 1
     value = value if is_tuple(value.type) else t.call(list, value)
+    enough = operate(t, ast.GtE, t.call(len, value), number(count - 1, INT))
+    t.require(enough.ref, "there are too few values to unpack", ValueError)
     picked = [*range(before), slice(before, -after or None), *range(-after, 0)]
     return [get_item(t, value, t.constant(index)) for index in picked]
 
@@ -113,7 +121,7 @@ def repeat(t: Translator, key: Any, changed: set[str], turn: Callable[[Loop], No
     t.block, t.variables = head, dict(at_head)
     raised, turns = len(t.raised), _turn(t, loop, turn)
     after = reduce(joined, (edge.variables for edge in turns), at_head)
-    new = {name: _unfixed(b) for name, b in after.items() if name not in at_head}
+    new = {name: _unfixed(b)._replace(unsure=True) for name, b in after.items() if name not in at_head}
     wider = {
         name: _unfixed(b) for name, b in after.items() if name in at_head and b[::2] != at_head[name][::2]
     }
@@ -138,7 +146,7 @@ def repeat(t: Translator, key: Any, changed: set[str], turn: Callable[[Loop], No
 
 
 def _unfixed(binding: Binding) -> Binding:
-    return Binding(binding.type, clash=binding.clash)
+    return binding._replace(const=UNKNOWN)
 
 
 def _turn(t: Translator, loop: Loop, turn: Callable[[Loop], None]) -> Edges:
@@ -181,7 +189,13 @@ def iterate_over(
     items, cursor = t.library("iterable", items), f"cursor {id(key)}"
     t.set(cursor, t.library("first", t.keep(items)))
 
+    is_rigid = t.dialect == "python" and stands_for(items.type) in _RIGID
+    size = t.call(len, items) if is_rigid else None
+
     def turn(loop: Loop) -> None:
+        if size:
+            same = operate(t, ast.Eq, t.call(len, items), size)
+            t.require(same.ref, "a dict, set or deque changes size during a loop over it", RuntimeError)
         more, place = unpack(t, t.library("advance", items, t.get(cursor)))
         true, false = t.split(more)
         loop.ends += false

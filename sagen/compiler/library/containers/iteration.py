@@ -12,7 +12,7 @@ import operator
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from sagen.compiler.core.registry import implements, stands_for
+from sagen.compiler.core.registry import Fixed, implements, stands_for
 from sagen.compiler.intrinsics.addresses import resume
 from sagen.compiler.intrinsics.values import beforehand, has_fixed_length
 
@@ -138,15 +138,25 @@ class Zip(NamedTuple):
         return tuple(first(part) for part in self.parts)
 
     def _advance(self, cursors: Any) -> Any:
-        steps = tuple(advance(part, cursor) for part, cursor in zip(self.parts, cursors, strict=True))
-        return all(more for more, _ in steps), tuple(cursor for _, cursor in steps)
+        """Once a part has ended, those after it keep their next items."""
+        step: Any = (True,)
+        steps = tuple(
+            step := advance(part, cursor) if step[0] else (False, cursor)
+            for part, cursor in zip(self.parts, cursors, strict=True)
+        )
+        return step[0], tuple(cursor for _, cursor in steps)
 
     def _current(self, cursors: Any) -> Any:
         return tuple(current(part, cursor) for part, cursor in zip(self.parts, cursors, strict=True))
 
 
 @implements(zip)
-def _zip(*parts: Any, strict: bool = False) -> Any:
+def _zip(*parts: Any, strict: Fixed = False) -> Any:
+    if len(parts) > 1 and isinstance(parts[0], Generator):
+        assert parts[0] is not parts[1], "`zip` is given one iterator twice"
+    if strict and beforehand(all, tuple(hasattr(part, "__len__") for part in parts)):
+        for part in parts:
+            assert len(part) == len(parts[0]), ValueError("`zip` is given parts of unequal lengths")
     if beforehand(all, tuple(has_fixed_length(part) for part in parts)):
         length = beforehand(min, tuple(len(part) for part in parts))
         return tuple(tuple(part[place] for part in parts) for place in range(length))
