@@ -53,3 +53,38 @@ def test_a_power_of_a_difference_is_exact_or_stops_the_run():
         agree(simulate, n=n)
     with pytest.raises(StoppedError, match="make its base a float"):
         both(simulate, n=36)
+
+
+@pytest.mark.parametrize(
+    "body, words",
+    [
+        (["for k in range(3):", "    if k * x > 1: y = k"], "'y' has no value yet"),
+        (["try: y = math.log(x)", "except ValueError: pass"], "'y' has no value yet"),
+        (["for k in range(2):", "    if x or k: y = last", "    if x: last = k"], "'last' has no value yet"),
+        (["items = iter([1, 2])", "y = list(zip(items, items))"], "one iterator twice"),
+        (["y = 4 >> int(x - 1)"], "negative count"),
+        (["y = np.average([1, 2], weights=[x, x])"], "add up to zero"),
+    ],
+)
+def test_the_run_stops_where_it_would_make_up_a_value(body, words):
+    lines = "".join(f"    {line}\n" for line in [*body, "return {'y': y}"])
+    with pytest.raises(StoppedError, match=words):
+        both(define(f"def simulate(x=sagen.slider(0.0, low=0, high=1)):\n{lines}"))
+
+
+@pytest.mark.parametrize("caught", ["NameError", "RecursionError"])
+def test_a_handler_of_the_interpreters_own_errors_is_refused(caught):
+    assert "does not raise" in refusal(["try: y = x", f"except {caught}: y = 0", "return {'y': y}"])
+
+
+def test_numpy_cannot_be_told_to_raise():
+    assert "raises no error" in refusal(["with np.errstate(all='raise'): return {'y': np.log(x)}"])
+
+
+@pytest.mark.skipif(np.iscomplexobj(np.linalg.eigvals(np.eye(1))), reason="NumPy's are always complex too")
+def test_eigenvalues_cannot_be_asked_whether_they_are_complex():
+    assert "always complex" in refusal(["return {'y': np.iscomplexobj(np.linalg.eigvals(np.eye(2)))}"])
+
+
+def test_roots_of_complex_coefficients_are_refused():
+    assert "real numbers" in refusal(["return {'y': np.roots([1, 1j]).real}"])
