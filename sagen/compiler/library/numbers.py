@@ -131,21 +131,23 @@ def _nearest_remainder(a: float, b: float) -> float:
     return rest - math.copysign(b, rest) if over else rest
 
 
-@implements("check_domain")
-def _check_domain(result: float, given: Any, has_pole: bool) -> None:
-    is_new_nan = math.isnan(result) and not any(math.isnan(x) for x in given)
-    at_pole = has_pole and math.isinf(result) and all(math.isfinite(x) for x in given)
-    assert not (is_new_nan or at_pole), ValueError("a number is outside a function's domain")
-
-
 @implements("multiply_fits")
 def multiply_fits(a: int, b: int) -> bool:
     return abs(float(a) * float(b)) < _LARGEST
 
 
 @implements("power_fits")
-def power_fits(a: int, b: int) -> bool:
-    return b < 0 or abs(repeated_product(float(a), b)) < _LARGEST
+def power_fits(a: int, b: int, limit: float = _LARGEST) -> bool:
+    return b < 0 or abs(repeated_product(float(a), b)) < limit
+
+
+@implements("power_as_float")
+def _power_as_float(base: int, exponent: int) -> Any:
+    """Python's is a fraction if the exponent is negative. Otherwise it is whole, and keeps every digit."""
+    if exponent < 0:
+        return np.power(float(base), float(exponent))
+    assert power_fits(base, exponent, 2.0**53), "a power of whole numbers reaches 2⁵³; make its base a float"
+    return float(repeated_product(base, exponent))
 
 
 @implements("left_shift_fits")

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from sagen.compiler.core.builder import NOTHING, Value
+from sagen.compiler.core.laziness import with_lazy_generators
 from sagen.compiler.core.registry import IMPLEMENTATIONS, Intrinsic, stand_in_for
 from sagen.compiler.core.source import Definition, syntax_of
 from sagen.compiler.core.translator import Translator
@@ -55,7 +56,6 @@ _LIBRARY = (
     "sagen.compiler.entry",
     "sagen.compiler.frames",
 )
-_DOMAIN_UNCHECKED = (math.factorial, math.comb, math.perm, math.isqrt, math.gamma, math.lgamma, math.pow)
 _OUTSIDE = "Work it out at the top of the file, where any library may run, or write it with NumPy."
 
 
@@ -90,27 +90,36 @@ def _apply_target(t: Translator, target: Target, callee: Value, given: list[Valu
 def call_python(t: Translator, original: Any, given: list[Value], named: Keywords) -> Value:
     if isinstance(original, np.ufunc) and not original.signature and original.nout == 1:
         return _call_ufunc(t, original, given, named)
-    if t.catching and _checks_its_domain(t, original):
+    if t.dialect == "python" and _asks_if_complex(original, given):
+        t.touches_objects = True  # so that a later pass looks again
+        if t.unit.complex_for_real:
+            raise Refusal("eigenvalues and roots are always complex there", "Test their `.imag`.")
+    if getattr(original, "__module__", "") in ("math", "cmath") and _is_authors_call(t):
         return _call_in_domain(t, original, given, named)
     return _call_stand_in(t, original, given, named)
 
 
-def _checks_its_domain(t: Translator, function: Any) -> bool:
-    """Python's `math` raises an error where NumPy and the module give NaN. That shows only under a `try`."""
-    is_handed_in = isinstance(getattr(t.node, "func", None), ast.Name)  # to the library, as by `map`
-    waited_for = (t.dialect == "python" or is_handed_in) and issubclass(ValueError, tuple(t.catching))
-    return waited_for and getattr(function, "__module__", "") in ("math", "cmath")
+def _asks_if_complex(function: Any, given: list[Value]) -> bool:
+    if function is isinstance:
+        return getattr(given[0].type, "kind", "") == "c"
+    return function is np.iscomplexobj or function is np.isrealobj
+
+
+def _is_authors_call(t: Translator) -> bool:
+    """Whether plain Python calls this function, or has handed it to the library, as with `map`."""
+    if t.dialect != "library":
+        return t.dialect == "python"
+    owner = getattr(getattr(t.node, "func", None), "value", None)
+    return getattr(owner, "id", "") not in ("math", "cmath")
 
 
 def _call_in_domain(t: Translator, function: Any, given: list[Value], named: Keywords) -> Value:
-    if function.__module__ == "cmath" or function in _DOMAIN_UNCHECKED:
-        raise Refusal(
-            f"`{name_of(function)}` is not compiled where `ValueError` is caught", "Test with `if`."
-        )
-    result = _call_stand_in(t, function, given, named).force()
-    if result.type == FLOAT and all(isinstance(value.type, Scalar) for value in given):
-        has_pole = function in (math.log, math.log2, math.log10, math.log1p, math.atanh)
-        t.library("check_domain", result, pack(t, given), has_pole)
+    """Python's `math` raises an error where NumPy and Numba give NaN or an infinity."""
+    result, name = _call_stand_in(t, function, given, named).force(), name_of(function)
+    if takes := IMPLEMENTATIONS.get((function, ValueError)):
+        t.require(t.call(takes, *given).ref, f"`{name}` is given a number outside its domain", ValueError)
+    if fits := IMPLEMENTATIONS.get((function, OverflowError)):
+        t.require(t.call(fits, result, *given).ref, f"the result of `{name}` is too large")
     return result
 
 
@@ -220,13 +229,13 @@ def definition_of(unit: Unit, function: Any) -> Definition | None:
     if function not in unit.definitions:
         module, file = plain.__globals__.get("__name__", ""), plain.__code__.co_filename
         if module.startswith(_LIBRARY):
-            definition = Definition(syntax_of(plain), plain, "library", checked=False)
+            definition = Definition(syntax_of(plain), plain, "library", getattr(plain, "checked", False))
             definition.attributes = getattr(plain, "attributes", "")
         elif options or module.startswith(BORROWED):
             definition = Definition(syntax_of(plain), plain, "kernel", bool(options and options.checked))
             definition.attributes = "alwaysinline" if options and options.inline else ""
         elif is_authors(file) or module.startswith(("sagen.", "__main__")):
-            definition = Definition(syntax_of(plain), plain, "python")
+            definition = Definition(with_lazy_generators(syntax_of(plain)), plain, "python")
         else:
             return None
         unit.definitions[function] = definition
