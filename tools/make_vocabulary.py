@@ -22,8 +22,8 @@ import numpy as np
 
 import sagen.compiler.translation  # noqa: F401 (it fills the registry)
 from sagen.compiler.core.registry import IMPLEMENTATIONS, stand_in_for
-from sagen.compiler.numpy.generators import Pcg
-from sagen.compiler.numpy.twisters import NumpyTwister, PythonTwister
+from sagen.compiler.numpy.random.generators import Pcg
+from sagen.compiler.numpy.random.twisters import NumpyTwister, PythonTwister
 from sagen.compiler.operations.arithmetic import FLOAT_INTRINSICS, INSTRUCTIONS
 from sagen.compiler.operations.operators import OPERATORS
 

@@ -13,7 +13,7 @@ from sagen.compiler.core.registry import implements, out_of_line, stands_for
 from sagen.compiler.core.types import Refusal
 from sagen.compiler.intrinsics.values import reinterpret
 from sagen.compiler.library.containers.ordering import bisection
-from sagen.compiler.numpy.generators import (
+from sagen.compiler.numpy.random.generators import (
     Pcg,
     between,
     checked_binomial,
@@ -23,7 +23,7 @@ from sagen.compiler.numpy.generators import (
     permutation,
     shuffle,
 )
-from sagen.compiler.numpy.parameters import not_negative
+from sagen.compiler.numpy.random.parameters import not_negative
 from sagen.internals.numba import borrowed
 
 distributions = borrowed("distributions")

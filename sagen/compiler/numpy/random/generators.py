@@ -12,7 +12,7 @@ from numpy import uint64 as u64
 from sagen.compiler.core.registry import AnyArray, Fixed, FloatArray, implements, out_of_line, stands_for
 from sagen.compiler.intrinsics.values import elementwise, holds_text, nesting, new_array, refuse
 from sagen.compiler.numpy.creation import as_shape, numbers
-from sagen.compiler.numpy.parameters import chance, not_negative, positive
+from sagen.compiler.numpy.random.parameters import chance, not_negative, positive
 from sagen.compiler.numpy.shapes import product
 from sagen.compiler.numpy.sorting import each_line
 from sagen.internals.numba import borrowed

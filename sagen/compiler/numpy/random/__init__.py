@@ -1,0 +1,1 @@
+"""Random numbers: the generators of NumPy and Python, and their distributions."""
