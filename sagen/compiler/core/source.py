@@ -68,6 +68,19 @@ class Definition:
         return {parameter.arg: default for parameter, default in pairs if default}
 
     @cached_property
+    def held_defaults(self) -> list[str]:
+        """The parameters of a nested function whose defaults may be something else by the time of a call."""
+        changing, outer = set(self.rebound_globals if self.parent else ()), self.parent
+        while outer:
+            changing, outer = changing | outer.locals, outer.parent
+
+        def may_change(node: ast.expr) -> bool:
+            return node.id in changing if isinstance(node, ast.Name) else not isinstance(node, ast.Constant)
+
+        is_nested = self.parent and self.dialect == "python"
+        return [name for name, default in self.defaults.items() if is_nested and may_change(default)]
+
+    @cached_property
     def has_functions(self) -> bool:
         return any(isinstance(node, FunctionNode) for node in self._nodes)
 

@@ -20,10 +20,12 @@ from sagen.compiler.core.types import (
     INT,
     ITEM,
     NEVER,
+    NONE,
     Array,
     Known,
     Object,
     Optional,
+    Record,
     Refusal,
     Scalar,
     Type,
@@ -78,8 +80,29 @@ def _is_instance(t: Translator, value: Value, classes: Value) -> Value:
 
 
 @intrinsic(hasattr)
-def _has_method(t: Translator, value: Value, name: Value) -> Value:
-    return t.constant(values.find_method(value.type, needed(t, name)) is not None)
+def _has_attribute(t: Translator, value: Value, name: Value) -> Value:
+    """The library asks only for methods, which a type settles."""
+    kind, wanted = value.type, needed(t, name)
+    if t.dialect == "library":
+        return t.constant(values.find_method(kind, wanted) is not None)
+    if isinstance(kind, Optional):
+        return t.choose(
+            values.is_none(t, value),
+            lambda: t.constant(hasattr(None, wanted)),
+            lambda: _has_attribute.write(t, present(t, value), name),
+        )
+    if isinstance(kind, Known) or kind == NONE:
+        return t.constant(hasattr(needed(t, value), wanted))
+    if isinstance(kind, Record):
+        return t.constant(wanted in (kind.dtype.names or ()))
+    cls = values.stands_for(kind) or values.classes_of(kind)[0]
+    if not isinstance(kind, Object) or not is_authors_class(cls) or cls is not kind.cls:
+        return t.constant(hasattr(cls, wanted))
+    if all(hasattr(member, wanted) and not hasattr(member, "__slots__") for member in values.family(cls)):
+        return t.constant(True)
+    field = f".{wanted}" if values.find_method(kind, wanted) else wanted
+    kind.want(field)
+    return values.is_set(t, value, field)
 
 
 @intrinsic()

@@ -55,13 +55,21 @@ def _sort_in_place(a: Any, axis: Any = -1, kind: Any = None) -> None:
     a[...] = _sort(a, axis)
 
 
+def _check_places(a: Any, kth: AnyArray, axis: Any) -> None:
+    length = a.size if axis is None else a.shape[position(axis, a.ndim)]
+    for place in kth.ravel():
+        assert not a.size or -length <= place < length, ValueError("a partition's index is out of bounds")
+
+
 @implements(np.partition)
 def _partition(a: AnyArray, kth: Any, axis: Any = -1) -> Any:
+    _check_places(a, kth, axis)
     return _sort(a, axis)
 
 
 @implements(np.argpartition)
 def _argpartition(a: AnyArray, kth: Any, axis: Any = -1) -> Any:
+    _check_places(a, kth, axis)
     return _argsort(a, axis)
 
 
@@ -85,7 +93,11 @@ def _search_sorted(a: AnyArray, v: Any, side: Any = "left") -> Any:
 
 @implements(np.digitize)
 def _digitize(x: Any, bins: AnyArray, right: bool = False) -> Any:
-    if len(bins) and bins[-1] < bins[0]:
+    falls = len(bins) > 0 and bins[-1] < bins[0]
+    for at in range(1, len(bins)):
+        turns = bins[at] > bins[at - 1] if falls else bins[at] < bins[at - 1]
+        assert not turns, ValueError("the bins of `digitize` are not in order")
+    if falls:
         return len(bins) - elementwise(_search, numbers(x), (bins[::-1],), not right)
     return elementwise(_search, numbers(x), (bins,), not right)
 
@@ -194,10 +206,10 @@ def _difference(a: AnyArray, b: AnyArray) -> Any:
 
 
 def _quantile_of(line: Any, share: float) -> Any:
+    assert 0 <= share <= 1, ValueError("a quantile is outside 0 to 1")
     ordered = _in_order(line)
     if len(line) == 0 or ordered[-1] != ordered[-1]:
         return math.nan
-    assert 0 <= share <= 1, "a quantile is outside 0 to 1"
     place = (len(line) - 1) * share
     below, above, part = ordered[int(place)], ordered[min(int(place) + 1, len(line) - 1)], place - int(place)
     return above - (above - below) * (1 - part) if part >= 0.5 else below + (above - below) * part
@@ -205,6 +217,9 @@ def _quantile_of(line: Any, share: float) -> Any:
 
 @implements(np.quantile)
 def _quantile(a: FloatArray, q: Any, axis: Any = None, keepdims: Fixed = False) -> Any:
+    assert a.size or (axis is not None and np.all(np.array(a.shape)[numbers(axis)])), IndexError(
+        "a quantile is taken of nothing"
+    )
     if isinstance(q, (int, float)):
         return along(_quantile_of, a, axis, keepdims, q)
     return np.array([along(_quantile_of, a, axis, keepdims, share) for share in np.asarray(q, float)])

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import ast
+import re
 from functools import lru_cache, reduce
 from typing import Any
 
@@ -58,6 +60,9 @@ FLOAT_INTRINSICS: dict[np.ufunc, str] = {
 _SHIFTS = (np.left_shift, np.right_shift)
 _LOGICAL = (np.logical_and, np.logical_or, np.logical_xor, np.logical_not)
 _COMPARISONS = (np.equal, np.not_equal, np.less, np.less_equal, np.greater, np.greater_equal)
+_PARTLY_REAL = (
+    np.sqrt, np.power, np.log, np.log2, np.log10, np.log1p, np.arcsin, np.arccos, np.arccosh, np.arctanh,
+)  # fmt: skip
 _WEAK = {INT: int, FLOAT: float, COMPLEX: complex}
 _MOST_MULTIPLIED = 16
 TOO_LARGE = "a whole number does not fit in 64 bits"
@@ -68,6 +73,10 @@ def ufunc(t: Translator, function: np.ufunc, operands: list[Value]) -> Value:
     on_arrays = any(isinstance(operand.type, Array) for operand in operands)
     *kinds, result = _signature(t, function, operands, on_arrays)
 
+    def checked(*items: Value) -> Value:
+        t.library("check_stays_real", items[0], made := compute(*items))
+        return made
+
     def compute(*items: Value) -> Value:
         given = [cast(t, item, kind) for item, kind in zip(items, kinds, strict=True)]
         if function is np.power and kinds[0].kind in "fc" and (made := _simple_power(t, given[0], items[1])):
@@ -76,7 +85,16 @@ def ufunc(t: Translator, function: np.ufunc, operands: list[Value]) -> Value:
             _check_whole_numbers(t, function, given)
         return cast(t, _on_numbers(t, function, given), result)
 
-    return elementwise(t, compute, operands, result)
+    return elementwise(t, checked if _may_be_real(t, function, operands) else compute, operands, result)
+
+
+def _may_be_real(t: Translator, function: np.ufunc, operands: list[Value]) -> bool:
+    """Whether this may take an eigenvalue out of the real numbers, in code that names no complex ones."""
+    first, *rest = (item_of(operand) == COMPLEX for operand in operands)
+    if t.dialect != "python" or function not in _PARTLY_REAL or not first or any(rest):
+        return False
+    t.touches_objects = True  # so that a later pass looks again
+    return t.unit.complex_for_real and not re.search(r"complex|\dj\b", ast.dump(t.definition.node))
 
 
 def _signature(t: Translator, function: np.ufunc, operands: list[Value], on_arrays: bool) -> list[Scalar]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import re
 from functools import reduce
 from typing import Any
@@ -131,17 +130,16 @@ def _translate(unit: Unit, function: Specialisation) -> Translator:
 def _begin(t: Translator) -> None:
     function = t.function
     outer, *types = function.arguments
-    t.outer = Value(outer, "%a0") if isinstance(outer, Object) else NOTHING
+    bound = Value(outer, "%a0") if isinstance(outer, Object) else NOTHING
     arguments = [Value(kind, f"%a{at + 1}", function.fixed[at]) for at, kind in enumerate(types)]
     if t.definition.is_generator:
         _begin_generator(t)
-        t.keep(t.outer)
-    names.open_environment(t)
+        t.keep(bound)
+    names.open_environment(t, bound)
     for parameter, value in zip(t.definition.parameters, arguments, strict=True):
         if value.type == DEFAULT.type:
-            default = t.definition.defaults[parameter.arg]
-            value = names.load_outer(t, default.id) if isinstance(default, ast.Name) else t.evaluate(default)
-        names.store(t, parameter.arg, value)
+            value = names.default_of(t, bound, parameter.arg)
+        names.store(t, parameter.arg, names.kept(t, value))
     if t.definition.is_generator:
         suspend(t)
 

@@ -6,7 +6,9 @@ import ast
 import inspect
 import operator
 from contextlib import suppress
+from dataclasses import is_dataclass
 from functools import reduce
+from types import FunctionType
 from typing import Any
 
 import numpy as np
@@ -25,16 +27,18 @@ from sagen.compiler.core.types import (
     Record,
     Refusal,
     Scalar,
+    Target,
     Tuple,
     join,
     scalar,
 )
 from sagen.compiler.operations import indexing
 from sagen.compiler.operations.arithmetic import fitted, ufunc
-from sagen.compiler.operations.arrays import array_of, dense_view, numeric
+from sagen.compiler.operations.arrays import array_of, dense_view, numeric, view_of
 from sagen.compiler.operations.values import (
     FALSE,
     call_method,
+    family,
     find_method,
     get_field,
     get_key,
@@ -133,8 +137,15 @@ def identical(t: Translator, a: Value, b: Value) -> Value:
         return FALSE
     if isinstance(a.type, Scalar | Tuple):
         return operate(t, ast.Eq, a, b)
+    if isinstance(a.type, Array) and a.type.ndim != b.type.ndim:
+        return FALSE
     llvm, path = {Known: ("i32", (0,)), Array: ("ptr", (1,))}.get(type(a.type), ("ptr", ()))
-    return Value(BOOL, t.emit(f"icmp eq {llvm} {t.part(a, *path)}, {t.part(b, *path)}"))
+    same = t.emit(f"icmp eq {llvm} {t.part(a, *path)}, {t.part(b, *path)}")
+    if isinstance(a.type, Array):
+        mine, other = view_of(t, a), view_of(t, b)
+        for x, y in zip(mine.shape + mine.strides, other.shape + other.strides, strict=True):
+            same = t.emit(f"and i1 {same}, {t.emit(f'icmp eq i32 {x}, {y}')}")
+    return Value(BOOL, same)
 
 
 def in_place(t: Translator, kind: type, target: Value, value: Value) -> Value:
@@ -156,9 +167,9 @@ def get_attribute(t: Translator, owner: Value, name: str) -> Value:
     owner = present(t, owner)
     kind = owner.type
     if isinstance(kind, Known):
-        if static(owner) is UNKNOWN or not hasattr(static(owner), name):
+        if any(target.bound or not hasattr(target.value, name) for target in kind.targets):
             raise Refusal(f"{kind} has no `{name}` that is known before the run")
-        return t.constant(getattr(static(owner), name))
+        return _attribute_of_any(t, owner, name, *kind.targets)
     if isinstance(kind, Record):
         return _record_field(t, owner, name)[0]
     if isinstance(kind, Tuple) and name in getattr(kind.cls, "_fields", ()):
@@ -171,6 +182,16 @@ def get_attribute(t: Translator, owner: Value, name: str) -> Value:
     elif isinstance(kind, Object) and (name in (*kind.fields, ITEM) or not hasattr(kind.cls, "stands_for")):
         return get_field(t, owner, name)
     raise Refusal(f"{kind} has no `{name}` in the browser", "Write it another way.")
+
+
+def _attribute_of_any(t: Translator, owner: Value, name: str, first: Target, *rest: Target) -> Value:
+    if not rest:
+        return t.constant(getattr(first.value, name))
+    return t.choose(
+        Value(BOOL, t.emit(f"icmp eq i32 {t.part(owner, 0)}, {first.number}")),
+        lambda: _attribute_of_any(t, owner, name, first),
+        lambda: _attribute_of_any(t, owner, name, *rest),
+    )
 
 
 def _is_array_property(name: str, kind: Any) -> bool:
@@ -193,9 +214,25 @@ def _record_field(t: Translator, record: Value, name: str) -> tuple[Value, str]:
     return array_of(t, dense_view(t, scalar(dtype.base), "null", address, [*map(str, dtype.shape)])), address
 
 
+def _setter(base: type, name: str) -> Any:
+    """The function that setting an attribute calls, if it is a property."""
+    if any(
+        isinstance(vars(cls).get("__setattr__"), FunctionType) and not is_dataclass(cls)
+        for cls in family(base)
+    ):
+        raise Refusal("`__setattr__` is not compiled", "Use a property.")
+    found = {getattr(inspect.getattr_static(cls, name, None), "fset", None) for cls in family(base)} - {None}
+    if len(found) > 1:
+        raise Refusal(f"classes of one family set `{name}` in different ways", "Use a method.")
+    return found.pop() if found else None
+
+
 def set_attribute(t: Translator, owner: Value, name: str, value: Value) -> None:
     owner = present(t, owner)
     if isinstance(owner.type, Object):
+        if t.dialect == "python" and (setter := _setter(owner.type.cls, name)):
+            t.call(setter, owner, value.force())
+            return None
         return set_field(t, owner, name, value.force())
     if not isinstance(owner.type, Record):
         raise Refusal(f"`{name}` of {owner.type} cannot be set in the browser", "Use a variable.")

@@ -33,6 +33,7 @@ from sagen.compiler.core.types import (
 )
 
 TRUE, FALSE = number(True, BOOL), number(False, BOOL)
+_IS_SET = " is set"
 _NUMBERS = {"b": bool, "i": int, "u": int, "f": float, "c": complex}
 
 
@@ -212,6 +213,8 @@ def get_field(t: Translator, owner: Value, name: str) -> Value:
     kind = owner.type.fields.get(name, NEVER)
     if kind == NEVER:
         t.wait_for_type(f"'{name}' has no value")
+    if _is_authors(owner.type, name):
+        t.require(is_set(t, owner, name).ref, f"'{name.lstrip('.')}' has no value yet")
     return t.keep(t.load(kind, _field_address(t, owner, name)))
 
 
@@ -219,6 +222,25 @@ def set_field(t: Translator, owner: Value, name: str, value: Value) -> None:
     t.touches_objects = True
     value = t.convert(value, owner.type.admit(name, value.type))
     t.store(value, _field_address(t, owner, name))
+    if _is_authors(owner.type, name):
+        note_set(t, owner, name)
+
+
+def _is_authors(kind: Object, name: str) -> bool:
+    """Whether a field is an attribute of an author's object, and so may never have been set."""
+    return not (name.endswith(("__", _IS_SET)) or kind.cls.__module__.startswith("sagen.compiler"))
+
+
+def is_set(t: Translator, owner: Value, name: str) -> Value:
+    owner.type.admit(name + _IS_SET, BOOL)
+    return get_field(t, owner, name + _IS_SET)
+
+
+def note_set(t: Translator, owner: Value, name: str, flag: Value = TRUE) -> None:
+    """A field has a flag beside it only if something asks whether it is set."""
+    t.touches_objects = True
+    if name + _IS_SET in owner.type.fields:
+        set_field(t, owner, name + _IS_SET, flag)
 
 
 def set_key(t: Translator, struct: Value, key: str, value: Value) -> None:

@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 import ast
+from types import MethodType, WrapperDescriptorType
+from typing import Any
 
 import numpy as np
 
 from sagen.compiler.core.builder import NOTHING, Value
 from sagen.compiler.core.registry import stand_in_for
 from sagen.compiler.core.translator import Translator, translates
-from sagen.compiler.core.types import Known, Refusal
+from sagen.compiler.core.types import Known, Object, Refusal
 from sagen.compiler.operations import names, operators
 from sagen.compiler.operations.calls import apply, arity, call_python
+from sagen.compiler.operations.classes import CLASS
 from sagen.compiler.operations.operators import get_attribute
 from sagen.compiler.operations.values import (
+    family,
     find_method,
+    get_field,
     is_struct,
     is_tuple,
     keys_of,
@@ -79,14 +84,28 @@ def _callee(t: Translator, node: ast.expr) -> tuple[Value, list[Value]]:
         and not node.value.args
     ):
         own = names.load(t, t.definition.parameters[0].arg)
-        inherited = getattr(static(names.load_outer(t, "__class__")).__mro__[1], node.attr)
-        return known(t, print if inherited is object.__init__ else inherited), [own]
+        inherited = _inherited(static(names.load_outer(t, "__class__")), node.attr)
+        # That of `object`, or of an error, does nothing that can be seen.
+        is_idle = node.attr == "__init__" and isinstance(inherited, WrapperDescriptorType)
+        return known(t, print if is_idle else inherited), [own]
     owner = present(t, t.evaluate(node.value))
     if is_struct(owner.type) and node.attr in STRUCT_METHODS:
         return known(t, STRUCT_METHODS[node.attr]), [owner]
     method = None if isinstance(owner.type, Known) else find_method(owner.type, node.attr)
+    if isinstance(method, classmethod) and isinstance(owner.type, Object):
+        return known(t, method.__func__), [get_field(t, owner, CLASS)]
     if isinstance(method, staticmethod | classmethod):
-        return t.constant(getattr(owner.type.cls, node.attr)), []
+        return t.constant(method.__get__(None, owner.type.cls)), []
     if method is None or isinstance(method, property):
         return get_attribute(t, owner, node.attr), []
     return known(t, method), [owner]
+
+
+def _inherited(cls: type, name: str) -> Any:
+    """What `super()` finds. With several bases, that can depend on the class of the object."""
+    found = {getattr(super(cls, member), name, None) for member in family(cls)}  # type: ignore[arg-type]
+    if isinstance(own := getattr(super(cls, cls), name, None), MethodType):  # type: ignore[arg-type]
+        return own.__func__
+    if len(found) > 1 or not own:
+        raise Refusal(f"`super().{name}` depends on the order of several bases", "Name the base's class.")
+    return own

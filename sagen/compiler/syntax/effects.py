@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import builtins
 
+from sagen.compiler.core.source import Definition
 from sagen.compiler.core.translator import Translator
 
 # All of one of these is evaluated, since it decides whether and how often its parts are.
@@ -16,6 +17,23 @@ def keep_effects(t: Translator, call: ast.Call) -> None:
     """Evaluate only those parts of a call's arguments, so that the rest need not compile."""
     for argument in (*call.args, *call.keywords):
         _keep(t, argument)
+
+
+def changes_more_than_self(method: Definition) -> bool:
+    """Whether an `__init__` may do more than set its object's attributes and call those of its bases."""
+    for node in ast.walk(method.node):
+        match node:
+            case ast.Attribute(ast.Name(name), ctx=ast.Store()) if name == method.parameters[0].arg:
+                pass
+            case ast.Call(ast.Attribute(attr="__init__")):
+                pass
+            case ast.Global() | ast.Nonlocal() | ast.AugAssign() | ast.Raise() | ast.Assert() | ast.Delete():
+                return True
+            case ast.Attribute(ctx=ast.Store()) | ast.Subscript(ctx=ast.Store()):
+                return True
+            case _ if _has_effect(node):
+                return True
+    return False
 
 
 def _keep(t: Translator, node: ast.AST) -> None:

@@ -6,15 +6,18 @@ An error that some `try` is waiting for is a path of control like any other. Any
 from __future__ import annotations
 
 import ast
+import inspect
 from functools import partial
 from typing import Any
 
 from sagen.compiler.core.builder import Value
 from sagen.compiler.core.translator import RAISED, Edge, Translator, translates
 from sagen.compiler.core.types import BOOL, Refusal
-from sagen.compiler.operations.values import static
+from sagen.compiler.operations.calls import definition_of
+from sagen.compiler.operations.values import new_object, static
 from sagen.compiler.syntax import loops
-from sagen.compiler.syntax.effects import keep_effects
+from sagen.compiler.syntax.effects import changes_more_than_self, keep_effects
+from sagen.compiler.syntax.expressions import spread
 
 # Python may raise these where the module goes on, so a handler of one would be passed over in silence.
 _NEVER_RAISED = (
@@ -27,9 +30,21 @@ _NEVER_RAISED = (
 def _raise(t: Translator, node: ast.Raise) -> None:
     name = ast.unparse(getattr(node.exc, "func", node.exc)) if node.exc else "an error"
     error = _class_of(t, node.exc)
-    if error and isinstance(node.exc, ast.Call) and t.dialect == "python":
-        keep_effects(t, node.exc)
+    if error and t.dialect == "python":
+        _make(t, error, node.exc if isinstance(node.exc, ast.Call) else ast.Call(ast.Constant(error), [], []))
     t.fail(_words(node.exc, f"the simulation raises {name}"), error)
+
+
+def _make(t: Translator, error: type, call: ast.Call) -> None:
+    """Nothing can look at a caught error, so it is made only if that may change something else."""
+    own = [definition_of(t.unit, vars(cls).get("__init__")) for cls in error.__mro__]
+    if not any(definition and changes_more_than_self(definition) for definition in own):
+        return keep_effects(t, call)
+    if not all(keyword.arg for keyword in call.keywords):
+        raise Refusal("`**` is not compiled for an error", "Name each argument.")
+    given = spread(t, call.args, None, None)
+    named = {str(keyword.arg): t.evaluate(keyword.value) for keyword in call.keywords}
+    t.call(inspect.getattr_static(error, "__init__"), new_object(t, t.site(error)), *given, **named)
 
 
 @translates(ast.Assert)

@@ -21,7 +21,6 @@ from sagen.compiler.operations.values import (
     has_key,
     is_struct,
     is_tuple,
-    known,
     negate,
     pack,
     present,
@@ -51,7 +50,7 @@ def _named(t: Translator, node: ast.NamedExpr) -> Value:
 
 @translates(ast.Lambda)
 def _lambda(t: Translator, node: ast.Lambda) -> Value:
-    return known(t, t.definition.nested(node), t.environment)
+    return names.closure(t, node)
 
 
 @translates(ast.Attribute)

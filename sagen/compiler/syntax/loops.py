@@ -71,8 +71,7 @@ def test(t: Translator, node: ast.expr) -> Value:
 
 
 def assign(t: Translator, target: ast.expr, value: Value) -> None:
-    if t.dialect == "python" and stands_for(value.type) in (zip, reversed):
-        value = t.call(iter, value)  # one that is kept goes on from where it was left
+    value = names.kept(t, value)
     match target:
         case ast.Name():
             names.store(t, target.id, value.force())

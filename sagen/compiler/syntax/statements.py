@@ -16,9 +16,10 @@ from sagen.compiler.operations import indexing, names, operators
 from sagen.compiler.operations.functions import suspend
 from sagen.compiler.operations.values import (
     call_method,
+    family,
     get_field,
     is_tuple,
-    known,
+    note_set,
     pack,
     present,
     set_field,
@@ -74,6 +75,12 @@ def _delete(t: Translator, node: ast.Delete) -> None:
     for target in node.targets:
         if isinstance(target, ast.Subscript):
             call_method(t, t.evaluate(target.value), "__delitem__", t.evaluate(target.slice))
+        elif isinstance(target, ast.Attribute):
+            owner = present(t, t.evaluate(target.value))
+            operators.get_attribute(t, owner, target.attr)
+            if any(hasattr(cls, target.attr) for cls in family(owner.type.cls)):
+                raise Refusal("an attribute that its class has too cannot be deleted", "Set it again.")
+            note_set(t, owner, target.attr, t.constant(False))
 
 
 @translates(ast.If)
@@ -126,7 +133,7 @@ def _return(t: Translator, node: ast.Return) -> None:
 
 @translates(ast.FunctionDef)
 def _define(t: Translator, node: ast.FunctionDef) -> None:
-    function = known(t, t.definition.nested(node), t.environment)
+    function = names.closure(t, node)
     for decorator in reversed(node.decorator_list):
         function = t.call(t.evaluate(decorator), function)
     names.store(t, node.name, function)

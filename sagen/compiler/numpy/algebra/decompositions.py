@@ -178,6 +178,7 @@ def _svd_of_tall(a: Any) -> Any:
 
 @implements(np.linalg.svd)
 def _svd(a: FloatArray, full_matrices: bool = True, compute_uv: Fixed = True) -> Any:
+    assert np.all(a == a), np.linalg.LinAlgError("a matrix that is decomposed holds NaN")
     wide = a.shape[1] > len(a)
     long, values, short = _svd_of_tall(a.T.copy() if wide else a)
     long = long if full_matrices else long[: len(values)]

@@ -21,6 +21,7 @@ from sagen.compiler.numpy.algebra.linalg import inner_product
 _ULP = 2.0**-52
 _TINY = 1e-290
 _NUMPY_MAY_GIVE_REALS = np.isrealobj(np.linalg.eigvals(np.eye(1)))
+_WERE_REAL = np.zeros(1, bool)  # whether all the latest eigenvalues were
 
 
 def _length(line: Any) -> float:
@@ -215,7 +216,17 @@ def _schur(a: Any) -> Any:
         if at and h[at, at - 1]:
             values[at] -= 1j * math.sqrt(abs(h[at, at - 1])) * math.sqrt(abs(h[at - 1, at]))
             values[at - 1] = values[at].conjugate()
+    if _NUMPY_MAY_GIVE_REALS:
+        complex_for_real()
+        _WERE_REAL[0] = not values.imag.any()
     return h, z, values, unit
+
+
+@implements("check_stays_real")
+def _check_stays_real(given: Any, result: Any) -> None:
+    """NumPy gives NaN for the root or logarithm of a negative eigenvalue, if it has made them all real."""
+    leaves = not given.imag and abs(result.imag) > 1e-12 * abs(result.real)
+    assert not (leaves and _WERE_REAL[0]), "a real eigenvalue is outside a function's domain; take `.real`"
 
 
 def _substitute(h: Any, x: Any, value: complex, row: int) -> None:
@@ -255,16 +266,12 @@ def _vector(h: Any, z: Any, at: int, value: complex) -> Any:
 
 @implements(np.linalg.eigvals)
 def _eigenvalues(a: FloatArray) -> Any:
-    if _NUMPY_MAY_GIVE_REALS:
-        complex_for_real()
     _, _, values, unit = _schur(a)
     return values * unit
 
 
 @implements(np.linalg.eig)
 def _eig(a: FloatArray) -> Any:
-    if _NUMPY_MAY_GIVE_REALS:
-        complex_for_real()
     h, z, values, unit = _schur(a)
     vectors = np.zeros(a.shape, complex)
     for at, value in enumerate(values):
