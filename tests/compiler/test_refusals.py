@@ -61,6 +61,9 @@ def test_a_power_of_a_difference_is_exact_or_stops_the_run():
         (["for k in range(3):", "    if k * x > 1: y = k"], "'y' has no value yet"),
         (["try: y = math.log(x)", "except ValueError: pass"], "'y' has no value yet"),
         (["for k in range(2):", "    if x or k: y = last", "    if x: last = k"], "'last' has no value yet"),
+        (["if x: z = 1", "y = (lambda: z)()"], "'z' has no value yet"),
+        (["y = np.ones(2, np.uint8) + int(x + 300)"], "does not fit the uint8"),
+        (["y = np.linalg.lstsq(np.eye(2) / x, [1, 2])[0]"], "holds NaN"),
         (["items = iter([1, 2])", "y = list(zip(items, items))"], "one iterator twice"),
         (["y = 4 >> int(x - 1)"], "negative count"),
         (["y = np.average([1, 2], weights=[x, x])"], "add up to zero"),
@@ -88,3 +91,44 @@ def test_eigenvalues_cannot_be_asked_whether_they_are_complex():
 
 def test_roots_of_complex_coefficients_are_refused():
     assert "real numbers" in refusal(["return {'y': np.roots([1, 1j]).real}"])
+
+
+def test_an_attribute_that_was_never_set_stops_the_run():
+    simulate = define("""
+class Cell:
+    def __init__(self, x):
+        if x: self.age = x
+def simulate(x=sagen.slider(1, low=0, high=1)): return {"y": Cell(x).age}
+""")
+    agree(simulate)
+    with pytest.raises(StoppedError, match="'age' has no value yet"):
+        both(simulate, x=0)
+
+
+@pytest.mark.skipif(np.iscomplexobj(np.linalg.eigvals(np.eye(1))), reason="NumPy's are always complex too")
+@pytest.mark.parametrize("root", ["np.sqrt(w)", "np.log(w)", "w ** 0.5"])
+def test_a_real_eigenvalue_does_not_become_complex(root):
+    simulate = define(f"""
+def simulate(x=sagen.slider(1, low=-1, high=1), turn=sagen.slider(0, low=0, high=1)):
+    w = np.linalg.eigvals(np.array([[x, 0, 0], [0, 2, turn], [0, -turn, 2]]))
+    return {{"y": np.sort(abs({root}))}}
+""")
+    agree(simulate)
+    agree(simulate, x=-1, turn=1)
+    with pytest.raises(StoppedError, match="real eigenvalue"):
+        both(simulate, x=-1)
+
+
+def test_super_is_refused_where_the_order_of_bases_decides():
+    source = """
+class A:
+    def f(self): return 1
+class B(A):
+    def f(self): return super().f() + 2
+class C(A):
+    def f(self): return super().f() + 4
+class D(B, C): pass
+def simulate(): return {"y": D().f()}
+"""
+    with pytest.raises(CannotCompileError, match="order of several bases"):
+        both(define(source))

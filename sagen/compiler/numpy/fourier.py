@@ -52,6 +52,7 @@ def _transform(values: DenseArray) -> Any:
 def _along(a: AnyArray, n: Any, axis: int, norm: Any, inverse: bool) -> Any:
     lines = move_axis(a, axis, -1)
     size = lines.shape[-1] if n is None else n
+    assert size > 0, ValueError("a Fourier transform is taken of nothing")
     made = np.zeros((*lines.shape[:-1], size), complex)
     made[..., : lines.shape[-1]] = lines[..., :size]
     scale = math.sqrt(size) if norm == "ortho" else size if inverse != (norm == "forward") else 1

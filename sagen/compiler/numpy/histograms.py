@@ -15,6 +15,7 @@ from sagen.compiler.numpy.shapes import product
 @implements(np.bincount)
 def _bincount(x: AnyArray, weights: AnyArray = None, minlength: int = 0) -> Any:
     assert x.min(initial=0) >= 0, "`bincount` is given a negative number"
+    assert weights is None or len(weights) == len(x), ValueError("there is not one weight for each value")
     counts = np.zeros(max(minlength, x.max(initial=-1) + 1), int if weights is None else float)
     for place in range(len(x)):
         counts[x[place]] += 1 if weights is None else weights[place]
@@ -24,7 +25,9 @@ def _bincount(x: AnyArray, weights: AnyArray = None, minlength: int = 0) -> Any:
 @implements(np.histogram_bin_edges)
 def _edges(a: AnyArray, bins: Any = 10, range: Any = None) -> Any:
     if not isinstance(bins, int):
-        return np.array(bins)
+        edges = np.array(bins)
+        assert len(edges) and not np.any(edges[1:] < edges[:-1]), ValueError("a histogram's bins do not rise")
+        return edges
     low, high = ((a.min(), a.max()) if a.size else (0, 1)) if range is None else (range[0], range[1])
     assert bins > 0 and -np.inf < low <= high < np.inf, ValueError("a histogram lacks bins or a finite range")
     return np.linspace(low - 0.5, high + 0.5, bins + 1) if low == high else np.linspace(low, high, bins + 1)

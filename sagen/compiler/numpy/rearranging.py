@@ -248,6 +248,8 @@ def _pad(array: DenseArray, pad_width: Any, mode: Fixed = "constant", constant_v
     for axis in range(array.ndim):
         source, before = around(array, axis), widths[axis, 0]
         size = source.shape[1]
+        assert min(before, widths[axis, 1]) >= 0, ValueError("`pad` is given a negative width")
+        assert size or mode == "constant" or not before + widths[axis, 1], ValueError("`pad` lacks an edge")
         array = new_array(replaced(array.shape, axis, before + size + widths[axis, 1]), array.dtype)
         target = around(array, axis)
         for place in range(-before, size + widths[axis, 1]):

@@ -75,6 +75,14 @@ def around(a: Any, axis: int) -> Any:
     return view_as(a, (outer, a.shape[axis], inner))
 
 
+def _in_a_row(a: Any) -> Any:
+    """An array whose type allows gaps may have none, and then NumPy makes no copy."""
+    if is_dense(a):
+        return a
+    dense = view_as(a, a.shape)
+    return dense if dense.strides == a.strides else np.ascontiguousarray(a)
+
+
 @implements(np.reshape, np.ndarray.reshape)
 def _reshape(a: AnyArray, *shape: Any) -> Any:
     asked = shape[0] if has_fixed_length(shape[0]) else shape
@@ -84,12 +92,12 @@ def _reshape(a: AnyArray, *shape: Any) -> Any:
     if a.ndim == 1 and not is_dense(a):
         steps = view_as(a, sizes).strides
         return view_as(a, sizes, tuple(step // a.dtype.itemsize * a.strides[0] for step in steps))
-    return view_as(np.ascontiguousarray(a), sizes)
+    return view_as(_in_a_row(a), sizes)
 
 
 @implements(np.ravel, np.ndarray.ravel, np.ndarray.flat)
 def _ravel(a: AnyArray, order: Fixed = "C") -> Any:
-    return view_as(np.ascontiguousarray(a.T if order == "F" else a), (a.size,))
+    return view_as(_in_a_row(a.T if order == "F" else a), (a.size,))
 
 
 @implements(np.ndarray.flatten)
@@ -101,7 +109,8 @@ def _flatten(a: AnyArray, order: Fixed = "C") -> Any:
 def _transpose(a: AnyArray, *axes: Any) -> Any:
     if len(axes) == 0:
         return view_as(a, a.shape[::-1], a.strides[::-1]) if a.ndim > 1 else a
-    order = axes[0] if has_fixed_length(axes[0]) else axes
+    order = tuple(position(axis, a.ndim) for axis in (axes[0] if has_fixed_length(axes[0]) else axes))
+    assert sum(1 << axis for axis in order) == (1 << a.ndim) - 1, ValueError("an axis is given twice")
     return view_as(a, tuple(a.shape[axis] for axis in order), tuple(a.strides[axis] for axis in order))
 
 
@@ -128,6 +137,7 @@ def _expand(a: AnyArray, axis: int) -> Any:
 def _squeeze(a: AnyArray, axis: Any = None) -> Any:
     if axis is None:
         refuse("`squeeze` needs its `axis`", "Say which axis goes, or index it with 0.")
+    assert a.shape[position(axis, a.ndim)] == 1, ValueError("the axis of `squeeze` is not of length 1")
     return move_axis(a, axis, 0)[0]
 
 

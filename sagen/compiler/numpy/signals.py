@@ -20,11 +20,19 @@ from sagen.compiler.numpy.shapes import move_axis
 _LARGEST = float(np.finfo(float).max)
 
 
+def _within(bound: Any, a: Any) -> Any:
+    """A bound beyond the range of a narrow integer must not wrap round."""
+    if isinstance(bound, int) and isinstance(a, np.ndarray) and a.dtype.kind in "iu" and a.dtype.itemsize < 8:
+        return max(np.iinfo(a.dtype).min, min(bound, np.iinfo(a.dtype).max))
+    return bound
+
+
 @implements(np.clip, np.ndarray.clip)
 def _clip(
     a: Any, a_min: Any = None, a_max: Any = None, out: Any = None, min: Any = None, max: Any = None
 ) -> Any:
     low, high = min if a_min is None else a_min, max if a_max is None else a_max
+    low, high = _within(low, a), _within(high, a)
     if low is None or high is None:
         made = np.minimum(a, high) if low is None else np.maximum(a, low)
     else:
@@ -137,6 +145,7 @@ def _slopes(f: Any, spacing: Any, axis: int) -> Any:
         first = last = spacing
         made[..., 1:-1] = (y[..., 2:] - y[..., :-2]) / (2.0 * spacing)
     else:
+        assert len(spacing) == y.shape[-1], ValueError("a gradient lacks one coordinate for each value")
         gaps = np.diff(spacing)
         first, last, back, on = gaps[0], gaps[-1], gaps[:-1], gaps[1:]
         weights = -on / (back * (back + on)), (on - back) / (back * on), back / (on * (back + on))

@@ -77,13 +77,19 @@ def _argpartition(a: AnyArray, kth: Any, axis: Any = -1) -> Any:
 def _lexsort(keys: Any) -> Any:
     order = np.arange(len(keys[0]))
     for key in keys:
+        assert len(key) == len(order), ValueError("the keys of `lexsort` have unequal lengths")
         order = order[_order(np.asarray(key)[order])]
     return order
 
 
 def _search(wanted: Any, held: Any, right: bool) -> int:
     """The array is `held` in a tuple, so that `elementwise` passes all of it."""
-    return bisection(held[0], wanted, right)
+    items = held[0]
+    while len(items) and items[-1] != items[-1]:  # NaN goes last
+        items = items[:-1]
+    if wanted != wanted:
+        return len(held[0]) if right else len(items)
+    return bisection(items, wanted, right)
 
 
 @implements(np.searchsorted, np.ndarray.searchsorted)
@@ -148,6 +154,9 @@ def _unravel(indices: Any, shape: Any) -> Any:
 
 @implements(np.ravel_multi_index)
 def _ravel_index(multi_index: Any, dims: Any) -> Any:
+    for given, size in zip(multi_index, dims, strict=True):
+        index = numbers(given)
+        assert np.all((index >= 0) & (index < size)), ValueError("an index is out of bounds")
     return sum(
         numbers(multi_index[axis]) * product(dims[axis + 1 :])
         for axis in tuple(at for at in range(len(dims)))
@@ -177,6 +186,8 @@ def _unique(
     order = _lexsort(rows.T[::-1])
     starts = np.ones(len(order), bool)
     starts[1:] = (rows[order[1:]] != rows[order[:-1]]).any(1)
+    if ar.dtype.kind == "f" and (axis is None or ar.ndim == 1):
+        starts[1:] &= ~np.isnan(rows[order[:-1], 0])  # all NaNs count as one
     values = rows[order[starts]]
     found = (values.ravel() if axis is None or ar.ndim == 1 else np.moveaxis(values, 0, axis),)
     if return_index:

@@ -97,6 +97,7 @@ def _average(a: AnyArray, axis: Any = None, weights: AnyArray = None) -> Any:
         return _mean(a, axis)
     if weights.ndim < a.ndim:
         weights = weights.reshape(replaced((1,) * a.ndim, position(axis, a.ndim), -1))
+    assert axis is not None or weights.shape == a.shape, "there is not one weight for each value"
     total = np.sum(weights, axis)
     assert np.all(total != 0), "the weights of an average add up to zero"
     return np.sum(a * weights, axis) / total

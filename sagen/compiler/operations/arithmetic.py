@@ -63,6 +63,7 @@ _COMPARISONS = (np.equal, np.not_equal, np.less, np.less_equal, np.greater, np.g
 _PARTLY_REAL = (
     np.sqrt, np.power, np.log, np.log2, np.log10, np.log1p, np.arcsin, np.arccos, np.arccosh, np.arctanh,
 )  # fmt: skip
+_SINGLE = scalar("f4")
 _WEAK = {INT: int, FLOAT: float, COMPLEX: complex}
 _MOST_MULTIPLIED = 16
 TOO_LARGE = "a whole number does not fit in 64 bits"
@@ -72,6 +73,11 @@ def ufunc(t: Translator, function: np.ufunc, operands: list[Value]) -> Value:
     operands = [numeric(t, operand) for operand in operands]
     on_arrays = any(isinstance(operand.type, Array) for operand in operands)
     *kinds, result = _signature(t, function, operands, on_arrays)
+
+    for operand, kind in zip(operands, kinds, strict=True):
+        if t.dialect == "python" and operand.type == INT and kind.kind in "iu" and kind.size < 8:
+            same = t.emit(f"icmp eq {cast(t, cast(t, operand, kind), INT)}, {operand.ref}")
+            t.require(same, f"a whole number does not fit the {kind.dtype} that it is combined with")
 
     def checked(*items: Value) -> Value:
         t.library("check_stays_real", items[0], made := compute(*items))
@@ -103,6 +109,8 @@ def _signature(t: Translator, function: np.ufunc, operands: list[Value], on_arra
     if function in _LOGICAL:
         return [BOOL] * (len(kinds) + 1)
     if function in _COMPARISONS:
+        if t.dialect == "python" and _SINGLE in kinds and FLOAT in (operand.type for operand in operands):
+            return [_SINGLE, _SINGLE, BOOL]
         unsigned = UINT64 in kinds and all(x.kind != "f" for x in kinds) and not _may_be_negative(operands)
         return [UINT64 if unsigned else reduce(promote, kinds)] * 2 + [BOOL]
     bitwise = function in (np.bitwise_and, np.bitwise_or, np.bitwise_xor, np.invert)

@@ -34,7 +34,7 @@ from sagen.compiler.core.types import (
 from sagen.compiler.core.unit import Unit
 from sagen.compiler.operations import classes
 from sagen.compiler.operations.arithmetic import ufunc
-from sagen.compiler.operations.arrays import unboxed
+from sagen.compiler.operations.arrays import numeric, unboxed
 from sagen.compiler.operations.functions import DEFAULT, call_function
 from sagen.compiler.operations.operators import get_attribute, get_item, set_item
 from sagen.compiler.operations.values import (
@@ -94,6 +94,8 @@ def call_python(t: Translator, original: Any, given: list[Value], named: Keyword
         t.touches_objects = True  # so that a later pass looks again
         if t.unit.complex_for_real:
             raise Refusal("eigenvalues and roots are always complex there", "Test their `.imag`.")
+    if t.dialect == "python" and (original is np.real or original is np.imag) and given:
+        return get_attribute(t, numeric(t, given[0]), original.__name__)
     if getattr(original, "__module__", "") in ("math", "cmath") and _is_authors_call(t):
         return _call_in_domain(t, original, given, named)
     return _call_stand_in(t, original, given, named)

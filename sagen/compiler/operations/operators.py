@@ -6,9 +6,8 @@ import ast
 import inspect
 import operator
 from contextlib import suppress
-from dataclasses import is_dataclass
+from dataclasses import is_dataclass, replace
 from functools import reduce
-from types import FunctionType
 from typing import Any
 
 import numpy as np
@@ -17,6 +16,8 @@ from sagen.compiler.core.builder import UNKNOWN, Value, number
 from sagen.compiler.core.translator import Translator
 from sagen.compiler.core.types import (
     BOOL,
+    COMPLEX,
+    FLOAT,
     ITEM,
     NEVER,
     NONE,
@@ -71,6 +72,7 @@ OPERATORS: dict[type, tuple[str, np.ufunc]] = {
     ast.LtE: ("le", np.less_equal), ast.Gt: ("gt", np.greater), ast.GtE: ("ge", np.greater_equal),
     ast.USub: ("neg", np.negative), ast.UAdd: ("pos", np.positive),
 }  # fmt: skip
+_PARTS = ("real", "imag")
 _MIRRORED = {"lt": "gt", "gt": "lt", "le": "ge", "ge": "le", "eq": "eq"}
 
 
@@ -174,6 +176,10 @@ def get_attribute(t: Translator, owner: Value, name: str) -> Value:
         return _record_field(t, owner, name)[0]
     if isinstance(kind, Tuple) and name in getattr(kind.cls, "_fields", ()):
         return unpack(t, owner)[kind.cls._fields.index(name)]  # type: ignore[attr-defined]
+    if t.dialect == "python" and isinstance(kind, Array) and kind.item == COMPLEX and name in _PARTS:
+        view = view_of(t, owner)
+        data = t.offset(view.data, FLOAT.size * _PARTS.index(name))
+        return array_of(t, replace(view, item=FLOAT, data=data, dense=False))
     if found := find_method(kind, name):
         if isinstance(found, property) or _is_array_property(name, kind):
             return t.call(getattr(found, "fget", found), owner)
@@ -216,10 +222,7 @@ def _record_field(t: Translator, record: Value, name: str) -> tuple[Value, str]:
 
 def _setter(base: type, name: str) -> Any:
     """The function that setting an attribute calls, if it is a property."""
-    if any(
-        isinstance(vars(cls).get("__setattr__"), FunctionType) and not is_dataclass(cls)
-        for cls in family(base)
-    ):
+    if any("__setattr__" in vars(cls) and not is_dataclass(cls) for cls in family(base)):
         raise Refusal("`__setattr__` is not compiled", "Use a property.")
     found = {getattr(inspect.getattr_static(cls, name, None), "fset", None) for cls in family(base)} - {None}
     if len(found) > 1:
@@ -282,6 +285,8 @@ def _item_at_run_time(t: Translator, items: list[Value], index: Value) -> Value:
 def set_item(t: Translator, owner: Value, index: Value, value: Value) -> None:
     owner = present(t, owner)
     if isinstance(owner.type, Array):
+        if t.dialect == "python" and isinstance(index.type, Array) and index.type.item == owner.type.item:
+            index = t.library("apart", index, owner)
         indexing.write(t, indexing.select(t, owner, index), value)
     elif isinstance(owner.type, Record) and isinstance(index.const, str):
         set_attribute(t, owner, index.const, value)

@@ -195,6 +195,7 @@ def _pseudo_inverse(a: FloatArray, rcond: float = 1e-15) -> Any:
 
 @implements(np.linalg.lstsq)
 def _least_squares(a: FloatArray, b: FloatArray, rcond: Any = None) -> Any:
+    assert len(a) == len(b), np.linalg.LinAlgError("the sides of a fit have unequal lengths")
     size, cutoff = min(a.shape), 2 * _EPSILON * max(a.shape) if rcond is None else rcond
     r, sides = strided(a.copy()), strided(b.reshape(len(b), -1).copy())
     for column in range(size):
