@@ -103,8 +103,8 @@ def _callee(t: Translator, node: ast.expr) -> tuple[Value, list[Value]]:
 
 def _inherited(cls: type, name: str) -> Any:
     """What `super()` finds. With several bases, that can depend on the class of the object."""
-    found = {getattr(super(cls, member), name, None) for member in family(cls)}  # type: ignore[arg-type]
-    if isinstance(own := getattr(super(cls, cls), name, None), MethodType):  # type: ignore[arg-type]
+    found = {getattr(super(cls, member), name, None) for member in family(cls)}
+    if isinstance(own := getattr(super(cls, cls), name, None), MethodType):
         return own.__func__
     if len(found) > 1 or not own:
         raise Refusal(f"`super().{name}` depends on the order of several bases", "Name the base's class.")

@@ -31,7 +31,7 @@ def _raise(t: Translator, node: ast.Raise) -> None:
     name = ast.unparse(getattr(node.exc, "func", node.exc)) if node.exc else "an error"
     error = _class_of(t, node.exc)
     if error and t.dialect == "python":
-        _make(t, error, node.exc if isinstance(node.exc, ast.Call) else ast.Call(ast.Constant(error), [], []))
+        _make(t, error, node.exc if isinstance(node.exc, ast.Call) else ast.Call(ast.Name(name), [], []))
     t.fail(_words(node.exc, f"the simulation raises {name}"), error)
 
 
