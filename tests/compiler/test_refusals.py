@@ -132,3 +132,18 @@ def simulate(): return {"y": D().f()}
 """
     with pytest.raises(CannotCompileError, match="order of several bases"):
         both(define(source))
+
+
+@pytest.mark.parametrize(
+    "body, words",
+    [
+        ("def __new__(cls): return object.__new__(cls)", "`__new__` is not compiled"),
+        ("def __setattr__(self, name, value): pass\n def __init__(self): self.x = 1", "`__setattr__` is not"),
+        ("def __init__(self): self.size = lambda: 2", "cannot be set"),
+        ("size = 3", "is a value in one class"),
+    ],
+)
+def test_a_class_whose_attributes_the_module_would_mistake_is_refused(body, words):
+    source = f"class A:\n def size(self): return 1\nclass B(A):\n {body}\n"
+    with pytest.raises(CannotCompileError, match=words):
+        both(define(source + "def simulate(): return {'y': B().size()}"))

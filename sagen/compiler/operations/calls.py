@@ -62,7 +62,7 @@ _OUTSIDE = "Work it out at the top of the file, where any library may run, or wr
 def apply(t: Translator, callee: Value, arguments: list[Value], keywords: Keywords) -> Value:
     callee = present(t, callee)
     if not isinstance(callee.type, Known):
-        return call_method(t, callee, "__call__", *arguments)
+        return call_method(t, callee, "__call__", *arguments, **keywords)
     *others, last = callee.type.targets
     if not others:
         return _apply_target(t, last, callee, arguments, keywords)

@@ -37,6 +37,8 @@ def construct(t: Translator, cls: type, given: list[Value], named: dict[str, Val
         arguments = _bound(cls, given, named)
         arguments.apply_defaults()
         return pack(t, [t.constant(value) for value in arguments.arguments.values()], cls)
+    if isinstance(cls.__new__, FunctionType):
+        raise Refusal("`__new__` is not compiled", "Use `__init__`, or a function.")
     made = blank_object(t, cls) if is_authors_class(cls) else new_object(t, t.site(cls))
     initialise = inspect.getattr_static(cls, "__init__")
     if dataclasses.is_dataclass(cls) and initialise.__code__.co_filename.startswith("<"):

@@ -82,6 +82,8 @@ def operate(t: Translator, kind: type, *operands: Value) -> Value:
         return t.constant(folded)
     types = [operand.type for operand in operands]
     on_arrays = any(isinstance(getattr(x, "item", x) if isinstance(x, Optional) else x, Array) for x in types)
+    if name == "ne" and isinstance(types[0], Object) and find_method(types[0], "__ne__"):
+        return call_method(t, operands[0], "__ne__", operands[1].force())
     if name in ("eq", "ne") and not on_arrays and not all(isinstance(x, Scalar) for x in types):
         same = _equal(t, *operands)
         return same if name == "eq" else negate(t, same)
@@ -236,6 +238,8 @@ def set_attribute(t: Translator, owner: Value, name: str, value: Value) -> None:
         if t.dialect == "python" and (setter := _setter(owner.type.cls, name)):
             t.call(setter, owner, value.force())
             return None
+        if t.dialect == "python" and find_method(owner.type, name):
+            raise Refusal(f"`{name}` is a method or a property, and cannot be set", "Use another name.")
         return set_field(t, owner, name, value.force())
     if not isinstance(owner.type, Record):
         raise Refusal(f"`{name}` of {owner.type} cannot be set in the browser", "Use a variable.")

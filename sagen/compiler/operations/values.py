@@ -135,6 +135,10 @@ def truth(t: Translator, value: Value) -> Value:
         return t.choose(is_none(t, value), lambda: FALSE, lambda: truth(t, present(t, value)))
     for name in ("__bool__", "__len__"):
         if find_method(kind, name):
+            if isinstance(kind, Object) and not inspect.getattr_static(kind.cls, name, None):
+                kind.want(f".{name}")  # only some classes of its family have it
+                has = is_set(t, value, f".{name}")
+                return t.choose(has, lambda: truth(t, call_method(t, value, name)), lambda: TRUE)  # noqa: B023
             return truth(t, call_method(t, value, name))
     return TRUE
 
@@ -228,7 +232,8 @@ def set_field(t: Translator, owner: Value, name: str, value: Value) -> None:
 
 def _is_authors(kind: Object, name: str) -> bool:
     """Whether a field is an attribute of an author's object, and so may never have been set."""
-    return not (name.endswith(("__", _IS_SET)) or kind.cls.__module__.startswith("sagen.compiler"))
+    is_ours = name == "__class__" or name.endswith(_IS_SET)
+    return not (is_ours or kind.cls.__module__.startswith("sagen.compiler"))
 
 
 def is_set(t: Translator, owner: Value, name: str) -> Value:
@@ -315,6 +320,8 @@ def _authors_method(base: type, name: str) -> Any:
     """Derived classes share their base's type. Where their methods differ, each object holds its own."""
     found = [inspect.getattr_static(cls, name, None) for cls in family(base)]
     methods = {m for m in found if isinstance(m, FunctionType | property | staticmethod | classmethod)}
+    if methods and any(m is not None and not hasattr(m, "__get__") for m in found):
+        raise Refusal(f"`{name}` is a value in one class and not in another", "Make both properties.")
     if len(methods) < 2:
         return method_for(base, name, methods.pop()) if methods else None
     own = Intrinsic(
@@ -337,8 +344,8 @@ def method_for(cls: type, name: str, method: Any) -> Any:
     return Intrinsic(compare)
 
 
-def call_method(t: Translator, owner: Value, name: str, *arguments: Any) -> Value:
+def call_method(t: Translator, owner: Value, name: str, /, *arguments: Any, **named: Any) -> Value:
     owner = present(t, owner)
     if method := find_method(owner.type, name):
-        return t.call(method, owner, *arguments)
+        return t.call(method, owner, *arguments, **named)
     raise Refusal(f"{owner.type} has no `{name}` in the browser", "Write it another way.")
