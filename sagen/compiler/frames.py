@@ -17,7 +17,8 @@ from sagen.compiler.core.types import Refusal
 from sagen.compiler.intrinsics.addresses import address_of, poke
 from sagen.compiler.intrinsics.values import beforehand, holds_text, refuse
 from sagen.compiler.library.memory import state_address
-from sagen.compiler.operations.values import get_field, get_key, is_struct, keys_of, present, truth
+from sagen.compiler.operations.conversions import truth
+from sagen.compiler.operations.values import get_field, get_key, is_struct, keys_of, present
 from sagen.compiler.program import LINE
 
 MAX_VALUES, ROW_WORDS = 128, 8

@@ -19,8 +19,9 @@ from sagen.compiler.frames import TABLE_BYTES
 from sagen.compiler.intrinsics import aliases
 from sagen.compiler.operations.calls import apply, definition_of
 from sagen.compiler.operations.constants import constant
+from sagen.compiler.operations.conversions import convert
 from sagen.compiler.operations.functions import bring_up_to_date, specialisation
-from sagen.compiler.operations.values import convert, is_struct
+from sagen.compiler.operations.values import is_struct
 from sagen.compiler.wasm import STACK_BYTES
 
 _MOST_PASSES = 60

@@ -17,8 +17,8 @@ from sagen.compiler.core.types import (
     Type,
 )
 from sagen.compiler.operations import values
+from sagen.compiler.operations.conversions import cast, i32
 from sagen.compiler.operations.operators import operate
-from sagen.compiler.operations.values import cast, i32
 
 
 def _pointer(t: Translator, address: Value) -> str:

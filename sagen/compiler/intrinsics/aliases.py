@@ -15,8 +15,8 @@ from sagen.compiler.core.translator import Translator
 from sagen.compiler.core.types import FLOAT, Scalar
 from sagen.compiler.intrinsics.values import needed
 from sagen.compiler.operations.arithmetic import ufunc
+from sagen.compiler.operations.conversions import cast, whole
 from sagen.compiler.operations.operators import OPERATORS, operate
-from sagen.compiler.operations.values import cast, whole
 
 _AS_UFUNCS = (
     "sqrt cbrt exp exp2 expm1 log2 log10 log1p pow fabs fmod copysign degrees radians "

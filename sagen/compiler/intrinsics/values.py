@@ -32,14 +32,15 @@ from sagen.compiler.core.types import (
     promote,
     scalar,
 )
-from sagen.compiler.operations import arrays, values
+from sagen.compiler.operations import arrays, conversions, methods, values
 from sagen.compiler.operations.arrays import array_of, as_integers, item_of, numeric, view_of
 from sagen.compiler.operations.classes import is_authors_class
+from sagen.compiler.operations.conversions import cast, i32
 from sagen.compiler.operations.operators import operate
-from sagen.compiler.operations.values import FALSE, cast, i32, is_tuple, pack, present, static, unpack
+from sagen.compiler.operations.values import FALSE, is_tuple, pack, present, static, unpack
 
-intrinsic("whole")(values.whole)
-intrinsic(bool)(lambda t, value=FALSE: values.truth(t, value))
+intrinsic("whole")(conversions.whole)
+intrinsic(bool)(lambda t, value=FALSE: conversions.truth(t, value))
 
 
 def needed(t: Translator, value: Value) -> Any:
@@ -70,9 +71,9 @@ def _is_instance(t: Translator, value: Value, classes: Value) -> Value:
         return t.library(
             "is_of_class",
             value,
-            t.constant(tuple(c for c in values.family(kind.cls) if issubclass(c, wanted))),
+            t.constant(tuple(c for c in methods.family(kind.cls) if issubclass(c, wanted))),
         )
-    own = [getattr(cls, "stands_for", cls) for cls in values.classes_of(kind)[:1]]
+    own = [getattr(cls, "stands_for", cls) for cls in methods.classes_of(kind)[:1]]
     own += [kind.dtype.type] if isinstance(kind, Scalar) else [kind.cls] if isinstance(kind, Object) else []
     if not any(issubclass(cls, wanted) for cls in own):
         return FALSE
@@ -84,7 +85,7 @@ def _has_attribute(t: Translator, value: Value, name: Value) -> Value:
     """The library asks only for methods, which a type settles."""
     kind, wanted = value.type, needed(t, name)
     if t.dialect == "library":
-        return t.constant(values.find_method(kind, wanted) is not None)
+        return t.constant(methods.find_method(kind, wanted) is not None)
     if isinstance(kind, Optional):
         return t.choose(
             values.is_none(t, value),
@@ -95,12 +96,12 @@ def _has_attribute(t: Translator, value: Value, name: Value) -> Value:
         return t.constant(hasattr(needed(t, value), wanted))
     if isinstance(kind, Record):
         return t.constant(wanted in (kind.dtype.names or ()))
-    cls = values.stands_for(kind) or values.classes_of(kind)[0]
+    cls = values.stands_for(kind) or methods.classes_of(kind)[0]
     if not isinstance(kind, Object) or not is_authors_class(cls) or cls is not kind.cls:
         return t.constant(hasattr(cls, wanted))
-    if all(hasattr(member, wanted) and not hasattr(member, "__slots__") for member in values.family(cls)):
+    if all(hasattr(member, wanted) and not hasattr(member, "__slots__") for member in methods.family(cls)):
         return t.constant(True)
-    field = f".{wanted}" if values.find_method(kind, wanted) else wanted
+    field = f".{wanted}" if methods.find_method(kind, wanted) else wanted
     kind.want(field)
     return values.is_set(t, value, field)
 
@@ -117,7 +118,7 @@ def _length(t: Translator, value: Value) -> Value:
         return t.constant(len(value.const if value.is_const else value.type.items))
     if isinstance(value.type, Known):
         return t.constant(len(needed(t, value)))
-    return values.call_method(t, value, "__len__")
+    return methods.call_method(t, value, "__len__")
 
 
 intrinsic(tuple.__len__)(_length.write)
@@ -125,7 +126,7 @@ intrinsic(tuple.__len__)(_length.write)
 
 @intrinsic(range)
 def _range(t: Translator, *bounds: Value) -> Value:
-    given = [values.whole(t, bound) for bound in bounds]
+    given = [conversions.whole(t, bound) for bound in bounds]
     if all(bound.is_const for bound in given):
         return t.constant(range(*(bound.const for bound in given)))
     given = [number(0, INT), *given] if len(given) == 1 else given

@@ -25,7 +25,8 @@ from sagen.compiler.core.types import (
     scalar,
 )
 from sagen.compiler.operations.arrays import elementwise, item_of, numeric
-from sagen.compiler.operations.values import cast, negate
+from sagen.compiler.operations.conversions import cast
+from sagen.compiler.operations.values import negate
 
 # Each ufunc's instruction for flags, signed and unsigned integers, and floats.
 INSTRUCTIONS: dict[np.ufunc, tuple[str, str, str, str]] = {

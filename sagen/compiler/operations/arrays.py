@@ -11,7 +11,8 @@ import numpy as np
 from sagen.compiler.core.builder import Value
 from sagen.compiler.core.translator import Translator
 from sagen.compiler.core.types import INT, INT32, Array, Scalar
-from sagen.compiler.operations.values import cast, pack, present
+from sagen.compiler.operations.conversions import cast
+from sagen.compiler.operations.values import pack, present
 
 Element = Callable[[Value], Value]
 

@@ -36,16 +36,9 @@ from sagen.compiler.operations import classes
 from sagen.compiler.operations.arithmetic import ufunc
 from sagen.compiler.operations.arrays import numeric, unboxed
 from sagen.compiler.operations.functions import DEFAULT, call_function
+from sagen.compiler.operations.methods import call_method, find_method
 from sagen.compiler.operations.operators import get_attribute, get_item, set_item
-from sagen.compiler.operations.values import (
-    Struct,
-    call_method,
-    find_method,
-    new_object,
-    pack,
-    present,
-    set_key,
-)
+from sagen.compiler.operations.values import Struct, new_object, pack, present, set_key
 from sagen.internals.numba import BORROWED, kernel_options
 from sagen.usercode import is_authors
 

@@ -11,7 +11,8 @@ from typing import Any
 from sagen.compiler.core.builder import Value
 from sagen.compiler.core.translator import Translator
 from sagen.compiler.core.types import Object, Refusal
-from sagen.compiler.operations.values import method_for, new_object, pack, set_field
+from sagen.compiler.operations.methods import method_for
+from sagen.compiler.operations.values import new_object, pack, set_field
 from sagen.usercode import is_authors
 
 CLASS = "__class__"  # the field that says which class of its family an object is of

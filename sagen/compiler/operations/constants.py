@@ -18,18 +18,10 @@ from sagen.compiler.core.translator import Translator
 from sagen.compiler.core.types import INT, INT32, UINT64, Object, Refusal, scalar
 from sagen.compiler.operations.arrays import array_of, dense_view
 from sagen.compiler.operations.classes import blank_object, is_authors_class
+from sagen.compiler.operations.conversions import cast, i32
+from sagen.compiler.operations.methods import call_method
 from sagen.compiler.operations.operators import get_item, operate
-from sagen.compiler.operations.values import (
-    Struct,
-    call_method,
-    cast,
-    i32,
-    known,
-    new_object,
-    pack,
-    set_field,
-    set_key,
-)
+from sagen.compiler.operations.values import Struct, known, new_object, pack, set_field, set_key
 
 MAX_CONSTANT_BYTES = 64 * 2**20
 _LONGEST_TUPLE, _MOST_CASES = 32, 256

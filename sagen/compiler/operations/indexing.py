@@ -22,16 +22,9 @@ from sagen.compiler.operations.arrays import (
     times,
     view_of,
 )
-from sagen.compiler.operations.values import (
-    call_method,
-    cast,
-    i32,
-    is_tuple,
-    stands_for,
-    static,
-    unpack,
-    whole,
-)
+from sagen.compiler.operations.conversions import cast, i32, whole
+from sagen.compiler.operations.methods import call_method
+from sagen.compiler.operations.values import is_tuple, stands_for, static, unpack
 
 OUT_OF_BOUNDS = "an index is out of bounds"
 

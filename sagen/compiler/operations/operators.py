@@ -36,14 +36,12 @@ from sagen.compiler.core.types import (
 from sagen.compiler.operations import indexing
 from sagen.compiler.operations.arithmetic import fitted, ufunc
 from sagen.compiler.operations.arrays import array_of, dense_view, numeric, view_of
+from sagen.compiler.operations.conversions import i32, truth
+from sagen.compiler.operations.methods import call_method, family, find_method
 from sagen.compiler.operations.values import (
     FALSE,
-    call_method,
-    family,
-    find_method,
     get_field,
     get_key,
-    i32,
     is_none,
     is_struct,
     is_tuple,
@@ -55,7 +53,6 @@ from sagen.compiler.operations.values import (
     set_field,
     set_key,
     static,
-    truth,
     unpack,
 )
 from sagen.errors import nearest

@@ -1,102 +1,34 @@
-"""What can be done with any value: converting it, taking it apart, and finding its fields and methods."""
+"""Making a value and taking it apart: None, tuples, objects, and dicts with literal keys."""
 
 from __future__ import annotations
 
-import dataclasses
-import inspect
-import operator
 from collections.abc import Sequence
-from types import FunctionType
 from typing import Any
 
-import numpy as np
-
-from sagen.compiler.core.builder import NOTHING, UNKNOWN, Value, number, zero
-from sagen.compiler.core.registry import IMPLEMENTATIONS, Intrinsic, stand_in_for
+from sagen.compiler.core.builder import NOTHING, UNKNOWN, Value, number
 from sagen.compiler.core.translator import Translator
 from sagen.compiler.core.types import (
     BOOL,
-    FLOAT,
     INT,
     INT32,
     NEVER,
     NONE,
-    Array,
     Known,
     Object,
     Optional,
     Refusal,
-    Scalar,
     Tuple,
     Type,
-    mismatch,
 )
 
 TRUE, FALSE = number(True, BOOL), number(False, BOOL)
 _IS_SET = " is set"
-_NUMBERS = {"b": bool, "i": int, "u": int, "f": float, "c": complex}
 
 
 class Struct:
     """A dict that is only ever used with literal keys, such as a frame. Each key has a type of its own."""
 
     stands_for = dict
-
-
-def cast(t: Translator, value: Value, to: Scalar) -> Value:
-    source = value.type
-    if source == to:
-        return value
-    if value.is_const and source.kind != "c" and to.kind in "bfc":
-        return number(value.const, to)
-    if source.kind == "c":
-        if to != BOOL:
-            raise Refusal("a complex number is used as a real one", "Take its `.real`, or its `abs`.")
-        real, imaginary = (cast(t, Value(FLOAT, t.part(value, place)), BOOL) for place in (0, 1))
-        return Value(BOOL, t.emit(f"or {real}, {imaginary.ref}"))
-    if to.kind == "c":
-        return t.aggregate(to, [cast(t, value, FLOAT)])
-    if to == BOOL:
-        return Value(
-            to, t.emit(f"{'fcmp une' if source.kind == 'f' else 'icmp ne'} {value}, zeroinitializer")
-        )
-    if source.kind == "f" and to.kind != "f":
-        # Through 64 bits, so that a narrower integer wraps round as NumPy's does.
-        name = f"fpto{'u' if to.llvm == 'i64' and to.kind == 'u' else 's'}i.sat.i64.f{8 * source.size}"
-        return cast(t, Value(INT, t.intrinsic(name, "i64", value)), to)
-    if source.llvm == to.llvm:
-        return Value(to, value.ref)
-    if to.kind == "f":
-        how = {"i": "sitofp", "f": "fpext" if to.size == 8 else "fptrunc"}.get(source.kind, "uitofp")
-    else:
-        how = "trunc" if to.size < source.size else "sext" if source.kind == "i" else "zext"
-    return Value(to, t.emit(f"{how} {value} to {to.llvm}"))
-
-
-def convert(t: Translator, value: Value, to: Type) -> Value:
-    """A value as a type that `join` made from its own."""
-    match value.type, to:
-        case source, _ if source == NEVER:
-            return zero(to)
-        case Scalar(), Scalar():
-            return cast(t, value, to)
-        case source, Optional(inner):
-            if not isinstance(source, Optional):
-                return zero(to) if source == NONE else t.aggregate(to, [TRUE, t.convert(value, inner)])
-            held = Value(source.item, t.part(value, 1))
-            return t.choose(is_none(t, value), lambda: zero(to), lambda: convert(t, held, to))
-        case Tuple(), Tuple():
-            parts = map(t.convert, unpack(t, value), to.items)
-            return t.aggregate(to, list(parts))
-        case Tuple(), Object():
-            made = new_object(t, to)
-            call_method(t, made, "__init__", value)
-            return made
-        case Known(), Known():
-            return Value(to, value.ref)
-        case Array() | Scalar() | Object(), Array():
-            return t.library("widen", value, to.item.dtype, to.ndim, to.dense)
-    raise mismatch(value.type, to)
 
 
 def stands_for(kind: Type) -> type | None:
@@ -123,39 +55,6 @@ def present(t: Translator, value: Value) -> Value:
 
 def negate(t: Translator, flag: Value) -> Value:
     return number(not flag.const, BOOL) if flag.is_const else Value(BOOL, t.emit(f"xor {flag}, true"))
-
-
-def truth(t: Translator, value: Value) -> Value:
-    kind = value.type
-    if value.is_const:
-        return number(bool(value.const), BOOL)
-    if isinstance(kind, Scalar):
-        return cast(t, value, BOOL)
-    if kind == NONE or isinstance(kind, Optional):
-        return t.choose(is_none(t, value), lambda: FALSE, lambda: truth(t, present(t, value)))
-    for name in ("__bool__", "__len__"):
-        if find_method(kind, name):
-            if isinstance(kind, Object) and not inspect.getattr_static(kind.cls, name, None):
-                kind.want(f".{name}")  # only some classes of its family have it
-                has = is_set(t, value, f".{name}")
-                return t.choose(has, lambda: truth(t, call_method(t, value, name)), lambda: TRUE)  # noqa: B023
-            return truth(t, call_method(t, value, name))
-    return TRUE
-
-
-def whole(t: Translator, value: Value) -> Value:
-    """An index or a count, as 64 bits."""
-    value = present(t, value)
-    if not (isinstance(value.type, Scalar) and value.type.kind in "biu"):
-        raise Refusal(
-            f"this needs a whole number, and may get {value.type}",
-            "Use `int(...)`; or a name of its own, if this one holds a fraction elsewhere.",
-        )
-    return cast(t, value, INT)
-
-
-def i32(t: Translator, value: Value) -> str:
-    return str(int(value.const)) if value.is_const else cast(t, whole(t, value), INT32).ref
 
 
 def pack(t: Translator, items: Sequence[Value], cls: type = tuple) -> Value:
@@ -197,7 +96,7 @@ def known(t: Translator, value: Any, bound: Value = NOTHING) -> Value:
 def allocate(t: Translator, size: str, scanned: bool) -> str:
     """The address of a new block, which must be kept before any other is made."""
     t.allocates = True
-    address = t.library("allocate", cast(t, Value(INT32, size), INT), scanned)
+    address = t.library("allocate", t.convert(Value(INT32, size), INT), scanned)
     return t.emit(f"inttoptr {address} to ptr")
 
 
@@ -264,7 +163,7 @@ def has_key(t: Translator, struct: Value, key: Value) -> Value:
     if not isinstance(key.const, str):
         raise needs_mapping(struct.type)
     struct.type.admit(key.const, NONE)
-    return truth(t, get_field(t, struct, key.const))
+    return t.call(bool, get_field(t, struct, key.const))
 
 
 def keys_of(t: Translator, struct: Value) -> list[str]:
@@ -276,76 +175,3 @@ def keys_of(t: Translator, struct: Value) -> list[str]:
 def needs_mapping(kind: Type) -> Refusal:
     """The compiler answers this by making the dict a hash table, and beginning again."""
     return Refusal("this dict's keys are not all written out", "Write its keys as literals.", (kind,))
-
-
-def classes_of(kind: Type) -> tuple[type, ...]:
-    """The classes in which a value's methods are looked for, in order."""
-    match kind:
-        case Scalar():
-            return _NUMBERS[kind.kind], np.ndarray
-        case Array():
-            return (np.ndarray,)
-        case Tuple():
-            return (kind.cls, tuple) if is_tuple(kind) else (kind.cls,)
-        case Object():
-            return (kind.cls,)
-    return ()
-
-
-def find_method(kind: Type, name: str) -> Any:
-    """A method, property or class attribute that can be compiled, or None."""
-    if is_struct(kind):
-        raise needs_mapping(kind)
-    if isinstance(kind, Scalar) and name.startswith("__"):
-        return None
-    if isinstance(kind, Object) and not hasattr(kind.cls, "stands_for"):
-        return _authors_method(kind.cls, name)
-    for cls in classes_of(kind):
-        found = inspect.getattr_static(cls, name, None)
-        if isinstance(found, FunctionType | property | staticmethod | classmethod):
-            return found
-        # A text or a range is held in a tuple, but has none of a tuple's methods.
-        inherited = cls is not tuple and found is vars(tuple).get(name)
-        if not inherited and stand_in_for(found) is not found:
-            return IMPLEMENTATIONS[found]
-    return None
-
-
-def family(cls: type) -> list[type]:
-    children: list[type] = cls.__subclasses__()
-    return [cls, *(member for child in children for member in family(child))]
-
-
-def _authors_method(base: type, name: str) -> Any:
-    """Derived classes share their base's type. Where their methods differ, each object holds its own."""
-    found = [inspect.getattr_static(cls, name, None) for cls in family(base)]
-    methods = {m for m in found if isinstance(m, FunctionType | property | staticmethod | classmethod)}
-    if methods and any(m is not None and not hasattr(m, "__get__") for m in found):
-        raise Refusal(f"`{name}` is a value in one class and not in another", "Make both properties.")
-    if len(methods) < 2:
-        return method_for(base, name, methods.pop()) if methods else None
-    own = Intrinsic(
-        lambda t, owner, *given, **named: t.call(get_field(t, owner, f".{name}"), owner, *given, **named)
-    )
-    return property(own) if isinstance(methods.pop(), property) else own  # type: ignore[arg-type]
-
-
-def method_for(cls: type, name: str, method: Any) -> Any:
-    """A dataclass's comparisons have no source. They compare its fields, as a tuple."""
-    made = isinstance(method, FunctionType) and method.__code__.co_filename.startswith("<")
-    if not (made and dataclasses.is_dataclass(cls) and hasattr(operator, name)):
-        return method
-    compared = [field.name for field in dataclasses.fields(cls) if field.compare]
-
-    def compare(t: Translator, *sides: Value) -> Value:
-        tuples = (pack(t, [get_field(t, present(t, side), field) for field in compared]) for side in sides)
-        return t.call(getattr(operator, name), *tuples)
-
-    return Intrinsic(compare)
-
-
-def call_method(t: Translator, owner: Value, name: str, /, *arguments: Any, **named: Any) -> Value:
-    owner = present(t, owner)
-    if method := find_method(owner.type, name):
-        return t.call(method, owner, *arguments, **named)
-    raise Refusal(f"{owner.type} has no `{name}` in the browser", "Write it another way.")

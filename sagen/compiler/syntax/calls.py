@@ -15,10 +15,9 @@ from sagen.compiler.core.types import Known, Object, Refusal
 from sagen.compiler.operations import names, operators
 from sagen.compiler.operations.calls import apply, arity, call_python
 from sagen.compiler.operations.classes import CLASS
+from sagen.compiler.operations.methods import family, find_method
 from sagen.compiler.operations.operators import get_attribute
 from sagen.compiler.operations.values import (
-    family,
-    find_method,
     get_field,
     is_struct,
     is_tuple,

@@ -9,15 +9,9 @@ from typing import Any
 from sagen.compiler.core.builder import Value
 from sagen.compiler.core.registry import IMPLEMENTATIONS
 from sagen.compiler.core.translator import Binding, Translator, translates
+from sagen.compiler.operations.methods import call_method
 from sagen.compiler.operations.operators import operate
-from sagen.compiler.operations.values import (
-    FALSE,
-    TRUE,
-    call_method,
-    is_tuple,
-    pack,
-    unpack,
-)
+from sagen.compiler.operations.values import FALSE, TRUE, is_tuple, pack, unpack
 from sagen.compiler.syntax.loops import Edges, assign, branch, iterate, sequence, test
 
 _MOST_UNROLLED = 32

@@ -10,9 +10,10 @@ from sagen.compiler.core.registry import IMPLEMENTATIONS, intrinsic
 from sagen.compiler.core.translator import Translator, translates
 from sagen.compiler.core.types import NONE, Refusal, Type, can_join
 from sagen.compiler.core.unit import Place
+from sagen.compiler.operations.conversions import truth
+from sagen.compiler.operations.methods import call_method
 from sagen.compiler.operations.values import (
     Struct,
-    call_method,
     get_field,
     get_key,
     has_key,
@@ -22,7 +23,6 @@ from sagen.compiler.operations.values import (
     new_object,
     set_field,
     set_key,
-    truth,
 )
 
 

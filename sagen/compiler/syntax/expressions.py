@@ -15,9 +15,10 @@ from sagen.compiler.core.registry import IMPLEMENTATIONS
 from sagen.compiler.core.translator import Edge, Translator, translates
 from sagen.compiler.core.types import INT, Refusal, can_join
 from sagen.compiler.operations import names, operators
+from sagen.compiler.operations.conversions import truth
+from sagen.compiler.operations.methods import call_method
 from sagen.compiler.operations.operators import get_attribute, operate
 from sagen.compiler.operations.values import (
-    call_method,
     has_key,
     is_struct,
     is_tuple,
@@ -25,7 +26,6 @@ from sagen.compiler.operations.values import (
     pack,
     present,
     static,
-    truth,
     unpack,
 )
 from sagen.compiler.syntax import loops

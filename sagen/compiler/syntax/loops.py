@@ -13,19 +13,9 @@ from sagen.compiler.core.source import assigned
 from sagen.compiler.core.translator import Binding, Edge, Loop, Translator, joined, translates
 from sagen.compiler.core.types import INT, Refusal
 from sagen.compiler.operations import names
+from sagen.compiler.operations.conversions import truth, whole
 from sagen.compiler.operations.operators import get_item, operate, set_attribute, set_item
-from sagen.compiler.operations.values import (
-    FALSE,
-    TRUE,
-    is_tuple,
-    pack,
-    present,
-    stands_for,
-    static,
-    truth,
-    unpack,
-    whole,
-)
+from sagen.compiler.operations.values import FALSE, TRUE, is_tuple, pack, present, stands_for, static, unpack
 
 Edges = list[Edge]
 # A loop over one of these may not change its size.

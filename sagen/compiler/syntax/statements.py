@@ -13,10 +13,10 @@ from sagen.compiler.core.registry import IMPLEMENTATIONS
 from sagen.compiler.core.translator import Translator, translates
 from sagen.compiler.core.types import INT, ITEM, Array, Refusal
 from sagen.compiler.operations import indexing, names, operators
+from sagen.compiler.operations.conversions import truth
 from sagen.compiler.operations.functions import suspend
+from sagen.compiler.operations.methods import call_method, family
 from sagen.compiler.operations.values import (
-    call_method,
-    family,
     get_field,
     is_tuple,
     note_set,
@@ -24,7 +24,6 @@ from sagen.compiler.operations.values import (
     present,
     set_field,
     static,
-    truth,
     unpack,
 )
 from sagen.compiler.syntax import loops
