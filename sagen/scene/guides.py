@@ -72,7 +72,10 @@ def add_legend(plot: Plot, labels: Any, colors: Sequence[str], asked_for_texts: 
             "It may be True where `by` holds texts.",
         )
     entries = {str(label): color for label, color in zip(labels, colors, strict=False) if label}
-    plot.scene.legends.setdefault(plot.ax.get_figure(root=True), {}).update(entries)
+    legend = plot.scene.legends.setdefault(plot.ax.get_figure(root=True), {})
+    for name, color in entries.items():
+        if legend.setdefault(name, color) != color:
+            raise SagenError(f"The legend would give '{name}' two colours.", "Give each colour its own name.")
     plot.scene.series.update(entries)
 
 

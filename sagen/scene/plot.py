@@ -75,6 +75,8 @@ class Plot:
 
     def _when(self, when: Any) -> When:
         if isinstance(when, tuple):
+            if len(when) != 2:
+                raise SagenError(f"`when` takes a name, or a name and one value, not {when!r:.40}.")
             return self.data.scalar(when[0]), when[1] if isinstance(when[1], str) else float(when[1])
         return None if when is None else (self.data.scalar(when),)
 

@@ -26,6 +26,11 @@ def is_colormap(colors: Any) -> bool:
     return isinstance(colors, Colormap) or (isinstance(colors, str) and colors in matplotlib.colormaps)
 
 
+def is_continuous(colors: Any) -> bool:
+    """Whether it is a colormap with too many colours to be taken as a list."""
+    return is_colormap(colors) and matplotlib.colormaps.get_cmap(colors).N >= _STOPS
+
+
 def color_of(color: Any, option: str = "color") -> str:
     if not is_color(color):
         raise SagenError(
@@ -62,7 +67,7 @@ def color_scale(colors: Any, found: Survey, low: Any, high: Any, *, cells: bool 
     A raster's `cells` are indices only if they fit the list, as they may be counts.
     """
     shades, states = stops(colors), found.states
-    listed = not is_color(colors) and not (is_colormap(colors) and len(shades) == _STOPS)
+    listed = not is_color(colors) and not is_continuous(colors)
     if listed and low is None and high is None and (states or found.empty):
         if not cells:
             return Scale(0.0, 1.0, colors=shades, indexed=True)

@@ -59,6 +59,7 @@ class Scene:
         self.limits: dict[tuple[int, str], tuple[Source, Source]] = {}
         self.pins: dict[Axis, Pin] = {}
         self.grids: dict[int, Grid] = {}
+        self.windows: dict[Axes, int] = {}  # the frames for which a rolling trace has set the limits
         self.turns: dict[Axes, float] = {}
         self.once_sized: list[Callable[[], None]] = []  # drawing that depends on a panel's final size
         self._colors: defaultdict[Axes, Iterator[str]] = defaultdict(lambda: cycle(SERIES))

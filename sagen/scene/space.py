@@ -16,6 +16,8 @@ from sagen.scene.plot import Plot
 from sagen.scene.primitives import Font, Mark, Orbit, Slot
 
 _GRID_LINES = 5
+_DASHES = {"-": "solid", "--": "dashed", ":": "dotted", "-.": "dashdot"}
+_SHAPES = {"s": "square", "D": "diamond", "d": "diamond", "^": "triangle"}
 # For each axis: the edge of the unit cube that carries it, and the way out from there to its labels.
 _EDGES = {
     "x": ((0, -0.5, -0.5), (0, -1, 0)),
@@ -36,9 +38,10 @@ def adopt_lines(plot: Plot) -> None:
         x, y, z = line.get_data_3d()
         style = {"z": z, "color": line.get_color(), "alpha": line.get_alpha() or 1}
         if line.get_linestyle() != "None":
-            plot.scene.path(ax, x, y, width=line.get_linewidth(), **style)
+            plot.scene.path(ax, x, y, width=line.get_linewidth(), dash=_DASHES[line.get_linestyle()], **style)
         if line.get_marker() not in ("None", ""):
-            plot.scene.points(ax, x, y, size=line.get_markersize(), **style)
+            shape = _SHAPES.get(line.get_marker(), "circle")
+            plot.scene.points(ax, x, y, size=line.get_markersize(), shape=shape, **style)
         line.remove()
     for text in list(ax.texts):
         if hasattr(text, "get_position_3d"):

@@ -12,7 +12,7 @@ from sagen.errors import SagenError, nearest
 from sagen.scene import guides
 from sagen.scene.formulas import Formula, formula
 from sagen.scene.primitives import Scale
-from sagen.scene.scales import color_of, color_scale, fitted, is_color
+from sagen.scene.scales import color_of, color_scale, fitted, is_color, is_continuous, stops
 
 if TYPE_CHECKING:
     from sagen.scene.plot import Plot
@@ -30,12 +30,22 @@ def choose(name: Any, options: Mapping[str, Any], what: str) -> Any:
     return options[name]
 
 
+def refuse(given: Mapping[str, Any], names: str, reason: str, hint: str = "") -> None:
+    """Stop at any of these options that is given, since it would have no effect."""
+    for name in names.split():
+        if given.get(name) is not None:
+            raise SagenError(f"`{name}` has no effect {reason}.", hint)
+
+
 def style(plot: Plot, options: dict[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:
     defaults = {"alpha": 1} | defaults
     amounts = [name for name in _AMOUNTS if name in defaults]
     valid = {*_COLORING, *defaults, *(f"{name}s" for name in amounts), *plot.options, "when"}
     if unknown := sorted(options.keys() - valid):
         raise SagenError(f"It has no option `{unknown[0]}`.", _options_like(unknown[0], valid))
+    for name in amounts:
+        if name not in options:
+            refuse(options, f"{name}s", f"without `{name}`", f"Name the value to fit in `{name}`.")
     given = defaults | options
     coloring = {name: options[name] for name in _COLORING if name in options}
     found = {"color": colored(plot, defaults.get("color", "blue"), **coloring)}
@@ -44,6 +54,7 @@ def style(plot: Plot, options: dict[str, Any], defaults: dict[str, Any]) -> dict
         found["dash"] = choose(given["dash"], DASHES, "dash")
     if given.get("key") is not None:
         found["key"] = plot.value(given["key"], "key")
+        plot.check_length(found["key"], "key")
     if given.get("tooltip"):
         found["tooltip"] = plot.template(given["tooltip"], each=True)
     return found
@@ -71,6 +82,7 @@ def colored(
     if by is None:
         if colorbar:
             raise SagenError("A colour bar needs colours that come from a value.", "Name the value in `by`.")
+        refuse({"low": low, "high": high}, "low high", "on one colour", "Name a value in `by`.")
         color = color_of(usual if color is None else color)
         guides.add_legend(plot, legend, (color,))
         return color
@@ -85,10 +97,22 @@ def colored(
     scale = color_scale(color, found, low, high, cells=cells)
     number = plot.scene.add_scale(scale, free=not scale.indexed and (low is None or high is None))
     plot.mappable = plot.scene.mappables[number] = guides.mappable(scale)
-    guides.add_legend(plot, words if legend is True else legend, scale.colors, legend is True)
+    if legend:
+        guides.add_legend(plot, words if legend is True else legend, _named(color, legend), legend is True)
     if colorbar:
         guides.add_colorbar(plot, number, "" if colorbar is True else colorbar)
     return formula("scale", number, by)
+
+
+def _named(colors: Any, legend: Any) -> tuple[str, ...]:
+    """The colours that a legend's names stand for, in the order that the author gave them."""
+    if is_continuous(colors):
+        raise SagenError(
+            "`legend` names the colours of a list, and these come from a colormap.",
+            "Give a list with a colour for each name, or use `colorbar`.",
+        )
+    is_one_name = isinstance(legend, str) or (isinstance(legend, list | tuple) and len(legend) == 1)
+    return (color_of(colors),) if is_one_name and is_color(colors) else stops(colors)
 
 
 def _categories(plot: Plot, by: Any) -> tuple[Formula, tuple[str, ...]]:

@@ -6,9 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from sagen.scene.formulas import Formula
 from sagen.scene.plot import Marks, Plot, mark
 
 _HEAD = ((0, 0), (-1, 0.38), (-1, -0.38))  # with its tip on the point
+
+
+def _spacing(along: Formula, columns: int) -> Any:
+    """A grid's step in one coordinate, which may change along its rows or down its columns."""
+    return np.maximum(abs(along[1] - along[0]), abs(along[columns] - along[0]))
 
 
 @mark
@@ -23,9 +29,10 @@ def arrows(plot: Plot, /, x: Any, y: Any, u: Any, v: Any, *, scale: Any = None, 
         x, y = x + 0 * y.repeat(x.size), y.repeat(x.size)
     x, y, u, v = plot.values(x=x, y=y, u=u, v=v)
     if scale is None and len(grid) == 2 and min(grid) > 1:
-        cells = np.hypot(u / (x[1] - x[0]), v / (y[grid[1]] - y[0]))
+        cells = np.hypot(u / _spacing(x, grid[1]), v / _spacing(y, grid[1]))
         scale = 0.95 / np.maximum(cells.max(), max(plot.data.survey(cells).high, 1e-300))
     scale = plot.value(1 if scale is None else scale, "scale")
+    plot.check_length(scale, "scale")
     style = plot.style(options, width=1.5, size=9, key=None, tooltip=None)
 
     tail, tip = plot.at(x, y), plot.at(x + u * scale, y + v * scale)

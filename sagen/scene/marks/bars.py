@@ -8,8 +8,10 @@ import numpy as np
 
 from sagen.errors import SagenError
 from sagen.scene.formulas import MOST_BINS, Formula, formula
+from sagen.scene.marks.lines import check_uniform
 from sagen.scene.marks.shapes import RECTANGLE
 from sagen.scene.plot import Marks, Plot, mark
+from sagen.scene.styles import refuse
 
 _USUAL_BINS = 30
 
@@ -43,6 +45,7 @@ def histogram(
     """
     values = plot.value(values, "values")
     if np.ndim(bins) == 1 and len(bins) > 1 and np.allclose(np.diff(bins), bins[1] - bins[0], atol=0):
+        refuse({"range": range}, "range", "where `bins` gives the edges")
         bins, range = len(bins) - 1, (bins[0], bins[-1])
     start, width = _bins(plot, values, bins, range)
     index = formula("floor", (values - start) / width)
@@ -54,7 +57,9 @@ def histogram(
     if density:
         counts = counts / (formula("tally", index * 0) * width)
     left, gap = start + number * width, 0.04 * width
-    yield _bars(plot, left + gap, left + (width - gap), 0, counts, plot.style(options) | {"key": number})
+    style = plot.style(options)
+    check_uniform(plot, style, "A histogram")
+    yield _bars(plot, left + gap, left + (width - gap), 0, counts, style | {"key": number})
 
 
 def _bins(plot: Plot, values: Formula, bins: Any, span: Any) -> tuple[float, float]:

@@ -8,10 +8,12 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from sagen.errors import SagenError
-from sagen.scene.formulas import formula
+from sagen.scene.formulas import Formula, formula
+from sagen.scene.marks.lines import check_uniform
 from sagen.scene.marks.raster import Extent, place_grid, read_grid
 from sagen.scene.plot import Marks, Plot, mark
 from sagen.scene.scales import is_color
+from sagen.scene.styles import refuse
 
 _MOST_LEVELS = 60
 
@@ -33,16 +35,26 @@ def contours(
     x, x2 = (left + (ends[start + at] + 0.5) / columns * (right - left) for at in (0, 2))
     y, y2 = (top + (ends[start + at] + 0.5) / rows * (bottom - top) for at in (1, 3))
     plot.items = 0  # how many lines there are varies
+    refuse(options, "by", "on contours", "A colormap or a list as `color` colours them by level.")
     if heights and not is_color(options.get("color", "muted")):
-        each = (
-            plot.value(height).repeat(line.size / 4) for height, line in zip(heights, crossings, strict=True)
-        )
-        options = {"low": min(heights), "high": max(heights) + (len(heights) == 1), **options}
-        options["by"] = formula("join", *each)
+        options = _by_level(plot, heights, crossings, options)
     style = plot.style(options, color="muted", width=1.25)
+    check_uniform(plot, {name: style[name] for name in ("alpha", "width")}, "A set of contours")
     yield plot.segments(**plot.at(x, y), **plot.at(x2, y2, end="2"), **style, limits="ignore", glides=False)
     if extent is not None:  # unseen, but the axes' limits take it in
         yield plot.shapes(**plot.at(left, top), **plot.at(right, bottom, end="2"), alpha=0)
+
+
+def _by_level(
+    plot: Plot, heights: list[float], crossings: list[Formula], options: dict[str, Any]
+) -> dict[str, Any]:
+    """Options that give each level its own colour from a list of as many, or else a colour by its height."""
+    color, is_scaled = options["color"], options.keys() & {"low", "high", "colorbar"}
+    if isinstance(color, list | tuple) and len(color) == len(heights) and not is_scaled:
+        heights = list(range(len(heights)))
+    each = (plot.value(height).repeat(line.size / 4) for height, line in zip(heights, crossings, strict=True))
+    limits = {"low": min(heights), "high": max(heights) + (len(heights) == 1)}
+    return limits | options | {"by": formula("join", *each)}
 
 
 def _levels(plot: Plot, grid: Any, levels: Any) -> list[float]:

@@ -11,7 +11,9 @@ from sagen.scene.marks.raster import Extent, place_grid, read_grid
 from sagen.scene.plot import Marks, Plot, mark
 from sagen.scene.primitives import Handle, Pointer, Slot, Tooltip
 from sagen.scene.scales import color_of
+from sagen.scene.styles import refuse
 
+_KNOB = 13  # pixels across
 _MOST_RULED = 64  # cells along a side, past which lines between them would hide the picture
 
 
@@ -23,7 +25,7 @@ def handle(
     x: str | float | None = None,
     y: str | float | None = None,
     color: str = "accent",
-    size: float = 13,
+    size: float | None = None,
     extent: Extent | None = None,
 ) -> Marks:
     """Where the reader works a `sagen.point`, `sagen.points` or `sagen.cells` argument.
@@ -42,8 +44,12 @@ def handle(
             "With `y`, a number or a value's name, a slider's knob slides sideways at that height.",
         )
     if kinds[name] == "cells":
+        refuse({"size": size}, "size", "on cells")
         yield from _cells(plot, name, color_of(color), extent)
-    elif kinds[name] == "slider":
+        return
+    refuse({"extent": extent}, "extent", "on a knob", "It places the grid of `sagen.cells`.")
+    size = _KNOB if size is None else size
+    if kinds[name] == "slider":
         place = _coordinate(plot, name if x is None else x), _coordinate(plot, name if y is None else y)
         yield from _knobs(plot, plot.value(place[0]), plot.value(place[1]), color_of(color), size)
         yield Handle(name, "slider", place=place, plot=plot.number, when=plot.when)

@@ -10,6 +10,7 @@ from sagen.errors import SagenError
 from sagen.scene.formulas import Formula, formula
 from sagen.scene.plot import Marks, Plot, mark
 from sagen.scene.scales import color_of
+from sagen.scene.styles import refuse
 
 
 def places(plot: Plot, x: Any, y: Any, z: Any = None) -> list[Formula]:
@@ -53,10 +54,21 @@ def stroke(plot: Plot, coordinates: list[Formula], style: dict[str, Any], fill: 
     yield plot.segments(**plot.at(*starts), **plot.at(*ends, end="2"), **style)
 
 
-def _is_array(plot: Plot, channel: Any) -> bool:
+def _length(plot: Plot, channel: Any) -> int:
     if not isinstance(channel, Formula):
-        return False
-    return len(plot.last(channel.args[1] if channel.op == "scale" else channel)) > 1
+        return 1
+    return len(plot.last(channel.args[1] if channel.op == "scale" else channel))
+
+
+def _is_array(plot: Plot, channel: Any) -> bool:
+    return _length(plot, channel) > 1
+
+
+def check_uniform(plot: Plot, style: dict[str, Any], what: str) -> None:
+    """Stop at a colour or an amount for each item, where only one can be shown."""
+    for name, channel in style.items():
+        if _is_array(plot, channel):
+            raise SagenError(f"{what} has one `{name}`, not one for each item.")
 
 
 @mark
@@ -69,10 +81,13 @@ def path(
     `fill` is a colour, or True for a tint of the line's.
     """
     coordinates = places(plot, x, y, z)
-    plot.items -= 1  # a style may have a value for each point, or for each step
+    if order is not None:
+        _check_numbers(plot, order := plot.value(order, "order"), "order", count)
+    elif not closed and not _has_colors(options, plot.items):
+        plot.items -= 1  # a style may have a value for each point, or for each step
     style = plot.style(options, width=1.25 if plot.is_3d else 2, dash="solid")
     if order is not None:
-        visits = first(plot, plot.value(order, "order"), count)
+        visits = first(plot, order, count)
         coordinates = [along[visits] for along in in_full(plot, coordinates)]
         style = {name: _reordered(plot, channel, visits) for name, channel in style.items()}
     else:
@@ -81,10 +96,16 @@ def path(
         coordinates = [along.join(along[:1]) for along in in_full(plot, coordinates)]
     if fill and plot.is_3d:
         raise SagenError("A path in 3-D has no `fill`.")
+    if fill:
+        check_uniform(plot, {"alpha": style["alpha"]}, "A filled path")
     if fill is True:
         tint = style["color"] if isinstance(style["color"], str) else color_of("muted")
         yield plot.path(**plot.at(*coordinates), color=tint, fill=tint, alpha=style["alpha"] * 0.25, width=0)
     yield from stroke(plot, coordinates, style, color_of(fill, "fill") if fill and fill is not True else None)
+
+
+def _has_colors(options: dict[str, Any], count: int) -> bool:
+    return isinstance(color := options.get("color"), list | np.ndarray) and len(color) == count
 
 
 def _reordered(plot: Plot, channel: Any, visits: Formula) -> Any:
@@ -105,6 +126,8 @@ def segments(
     """A line for each row of `edges`, between the two points that it numbers; or from (x, y) to (x2, y2)."""
     if (edges is None) == (x2 is None and y2 is None and z2 is None):
         raise SagenError("It takes either `edges` or the other ends, `x2` and `y2`.")
+    if z is None:
+        refuse({"z2": z2}, "z2", "without `z`")
     if edges is None:
         starts = {"x": x, "y": y} | ({} if z is None else {"z": z})
         others = {"x2": x2, "y2": y2, "z2": z2}
@@ -116,17 +139,33 @@ def segments(
         _check_edges(plot, pairs)
         rows = formula("arange", pairs.size / 2) * 2
         tails, heads = ([along[pairs[rows + end]] for along in nodes] for end in (0, 1))
-        plot.items = len(plot.last(rows))
+        points, plot.items = plot.items, len(plot.last(rows))
     style = plot.style(options, width=1.5, dash="solid", key=None, tooltip=None)
+    if edges is not None and points > max(plot.items, 1):
+        _check_not_for_points(plot, style, points)
     yield plot.segments(**plot.at(*tails), **plot.at(*heads, end="2"), **style)
 
 
 def _check_edges(plot: Plot, pairs: Formula) -> None:
-    shape, numbers = plot.shape(pairs), plot.last(pairs)
-    if len(numbers) and shape[1:] != (2,):
+    shape = plot.shape(pairs)
+    if len(plot.last(pairs)) and shape[1:] != (2,):
         raise SagenError(f"`edges` takes a row of two points' numbers for each line, not the shape {shape}.")
-    if np.any(numbers >= plot.items):
-        raise SagenError(f"`edges` names point {np.nanmax(numbers):g}, of {plot.items} that count from 0.")
+    _check_numbers(plot, pairs, "edges")
+
+
+def _check_numbers(plot: Plot, numbers: Formula, option: str, count: Any = None) -> None:
+    if np.any((used := plot.last(first(plot, numbers, count))) >= plot.items):
+        raise SagenError(f"`{option}` names point {np.nanmax(used):g}, of {plot.items} that count from 0.")
+
+
+def _check_not_for_points(plot: Plot, style: dict[str, Any], points: int) -> None:
+    """Values to spare are usually harmless, but these would be the points' own, given to the wrong lines."""
+    for name, channel in style.items():
+        if _length(plot, channel) == points:
+            raise SagenError(
+                f"The {name} has a value for each of the {points} points.",
+                f"Give one for each of the {plot.items} edges.",
+            )
 
 
 @mark
@@ -134,6 +173,8 @@ def rule(plot: Plot, /, *, x: Any = None, y: Any = None, **options: Any) -> Mark
     """A line right across the axes, at `x` or at `y`."""
     if (x is None) == (y is None):
         raise SagenError("It takes either `x` or `y`.")
+    if plot.is_3d:
+        raise SagenError("A rule is flat.", "On 3-D axes use `scene.segments`.")
     if x is None:
         at = plot.y(*plot.values(y=y))
         ends = {"x": plot.across(0), "x2": plot.across(1), "y": at, "y2": at}

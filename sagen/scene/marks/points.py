@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from sagen.scene.data import split
 from sagen.scene.formulas import Formula, formula
 from sagen.scene.marks.lines import counted, in_full, places
 from sagen.scene.plot import Marks, Plot, mark
-from sagen.scene.styles import choose
+from sagen.scene.styles import choose, refuse
 
 # Each has about the area of the circle.
 _CORNERS = {
@@ -36,6 +37,12 @@ def points(
     """
     coordinates, corners = places(plot, x, y, z), choose(shape, _CORNERS, "shape")
     style = plot.style(options, size=8, width=1.75, key=None, tooltip=None)
+    if shape != "ring":
+        refuse(options, "width", "on a filled marker", 'It is the width of `shape="ring"`.')
+    if radius is not None:
+        refuse(options, "size", "with `radius`", "Give one of the two.")
+    if not corners and not plot.is_3d:
+        refuse({"angle": angle}, "angle", f"on a {shape}", 'Add `shape="triangle"`.')
     if trail:
         yield _trails(plot, coordinates, count, trail, style)
     coordinates = counted(plot, coordinates, count)
@@ -61,8 +68,13 @@ def on_screen(plot: Plot, x: Any, y: Any, angle: Any) -> Any:
 
 def _trails(plot: Plot, coordinates: list[Formula], count: Any, frames: int, style: dict[str, Any]) -> Any:
     """A segment for each point and each of its last steps, fading with age."""
-    if not isinstance(frames, int) or not 0 < frames <= _LONGEST_TRAIL:
+    if type(frames) is not int or not 0 < frames <= _LONGEST_TRAIL:
         raise SagenError(f"`trail` takes a number of frames up to {_LONGEST_TRAIL}, not {frames!r:.40}.")
+    if "key" in style and _changes_places(plot, style["key"]):
+        raise SagenError(
+            "A trail follows a place in the array, and `key` says that items change places.",
+            "Keep each item in one place, with NaN while it is absent.",
+        )
     items = in_full(plot, coordinates)[0].size
     index = formula("arange", items * frames)
     age = formula("floor", index / items)
@@ -77,6 +89,11 @@ def _trails(plot: Plot, coordinates: list[Formula], count: Any, frames: int, sty
         alpha = alpha * (abs(ends["y2"] - ends["y"]) < (plot.up(0) - plot.up(0.5)))
     color = _of_items(style["color"], item)
     return plot.segments(**ends, color=color, alpha=alpha, width=1.5, limits="ignore")
+
+
+def _changes_places(plot: Plot, key: Formula) -> bool:
+    """Frames of different lengths do not count, since no trail joins them."""
+    return any(len(a) == len(b) and (abs(a - b) > 0).any() for a, b in pairwise(plot.data.each(key)))
 
 
 def _ago(plot: Plot, along: Formula, item: Formula, age: Formula, frames: int) -> Formula:

@@ -14,7 +14,7 @@ from sagen.scene import templates
 from sagen.scene.formulas import Formula, Source, formula
 from sagen.scene.plot import Marks, Plot, mark
 from sagen.scene.primitives import Slot
-from sagen.scene.styles import colored
+from sagen.scene.styles import colored, refuse
 
 Extent = tuple[float, float, float, float]  # left, right, bottom, top
 _MOST_TEXTS = 5000
@@ -46,12 +46,23 @@ def place_grid(plot: Plot, rows: Formula, columns: Formula, extent: Any) -> tupl
         return edges  # type: ignore[no-any-return]
     height, width = float(plot.last(rows)[0]), float(plot.last(columns)[0])
     if plot.number not in plot.scene.grids:
-        plot.ax.set(xlim=(0, width), ylim=(height, 0), aspect="equal")
+        plot.ax.set(**_open_limits(plot, x=(0, width), y=(height, 0)), aspect="equal")
         plot.ax.set_axis_off()
         zoom = formula("maximum", columns / width, rows / height)
         limits: Any = {"x": (0.0, zoom * width), "y": (zoom * height, 0.0)}
         plot.scene.grids[plot.number] = Grid((0, width, height, 0), limits)
     return 0, columns, rows, 0
+
+
+def _open_limits(plot: Plot, **limits: tuple[float, float]) -> dict[str, Any]:
+    """Those of a grid's limits that the author has not set already."""
+    ax, gridded = plot.ax, [plot.scene.plots[number] for number in plot.scene.grids]
+    return {
+        f"{along}lim": ends
+        for along, ends in limits.items()
+        if getattr(ax, f"get_autoscale{along}_on")()
+        or any(getattr(ax, f"get_shared_{along}_axes")().joined(ax, other) for other in gridded)
+    }
 
 
 @mark
@@ -66,7 +77,10 @@ def raster(
     """
     grid, rows, columns = read_grid(plot, values)
     left, right, bottom, top = place_grid(plot, rows, columns, extent)
-    style = plot.style({"alpha": alpha, "tooltip": tooltip}, tooltip=None)
+    if not (text or tooltip):
+        refuse({"labels": labels}, "labels", "without `text` or `tooltip`")
+    style = plot.style({"alpha": alpha})
+    style["tooltip"] = plot.template(tooltip, labels, each=True) if tooltip else ()
     style["color"] = color = colored(plot, None, colors, grid, low, high, colorbar, legend, cells=True)
     yield plot.image(**plot.at(left, top), **plot.at(right, bottom, end="2"), columns=columns, **style)
     if not text:
@@ -80,13 +94,19 @@ def raster(
     room = np.minimum(
         abs(width) / columns / (0.52 * _longest(plot, template) + 0.4), abs(height) / rows / 1.4
     )
+    x, y = plot.x(left) + x * width, plot.y(top) + y * height
     yield plot.text(
-        x=plot.x(left) + x * width,
-        y=plot.y(top) + y * height,
+        x=_between(x, plot.across(0), plot.across(1)),
+        y=_between(y, plot.up(1), plot.up(0)),
         template=template,
         size=np.minimum(room, _TEXT_SIZE),
         color=_legible(plot, int(color.args[0]), grid),
     )
+
+
+def _between(pixels: Formula, low: Formula, high: Formula) -> Formula:
+    """Texts are not clipped, so those of cells beyond the limits must be left out."""
+    return ((pixels - low) * (high - pixels) > 0).where(pixels)
 
 
 def _longest(plot: Plot, template: Any) -> int:

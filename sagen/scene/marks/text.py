@@ -10,12 +10,12 @@ from matplotlib.colors import to_hex
 from msgspec.structs import replace
 
 from sagen.errors import SagenError
-from sagen.scene.formulas import Formula, Source
+from sagen.scene.formulas import Formula, Source, formula
 from sagen.scene.marks.lines import places
 from sagen.scene.plot import Marks, Plot, mark
 from sagen.scene.primitives import Font, Label, Slot, Template
 from sagen.scene.scales import color_of
-from sagen.scene.styles import choose
+from sagen.scene.styles import choose, refuse
 from sagen.scene.templates import Names
 
 _ACROSS = {"left": 0.0, "center": 0.5, "right": 1.0}
@@ -40,7 +40,7 @@ def text(
     `at` is above, top, middle, bottom or below, then left, center or right. `labels` gives, for a
     value, the words that it is an index into. `offset` is in pixels, right and up.
     """
-    point = None if x is None and y is None else places(plot, x, y, z)
+    point = None if x is None and y is None and z is None else places(plot, x, y, z)
     parts = plot.template(template, labels, each=plot.items != 1)
     at = at or ("above right" if point is None else "middle")
     yield _written(plot, parts, point, at, offset, Font(13, bold, mono), backing, options)
@@ -49,14 +49,16 @@ def text(
 @mark
 def labels(
     plot: Plot, /, x: Any, y: Any, text: str | Sequence[Any], *, z: Any = None, at: str = "above",
-    offset: tuple[float, float] = (0, 0), bold: bool = False, mono: bool = False, backing: bool = False,
-    **options: Any,
+    offset: tuple[float, float] = (0, 0), labels: Names = None, bold: bool = False, mono: bool = False,
+    backing: bool = False, **options: Any,
 ) -> Marks:  # fmt: skip
     """A text beside each item: from a list, or such as "{mass:.1f}", filled from that item's values."""
     point = places(plot, x, y, z)
     if isinstance(text, str):
-        parts = plot.template(f"{{{text}}}" if "{" not in text and plot.data.has(text) else text, each=True)
+        is_name = "{" not in text and plot.data.has(text)
+        parts = plot.template(f"{{{text}}}" if is_name else text, labels, each=True)
     else:
+        refuse({"labels": labels}, "labels", "on a list of texts")
         plot.check_length(numbers := plot.value(np.arange(len(text))).args[0], "text")
         parts = (Slot(numbers, "", tuple(map(str, text))),)
     yield _written(plot, parts, point, at, offset, Font(12, bold, mono), backing, options)
@@ -69,6 +71,8 @@ def _written(
     words = set(str(at).split())
     for word in words:
         choose(word, _PLACES | _ACROSS, "place")
+    if len(words & _PLACES.keys()) > 1 or len(words & _ACROSS.keys()) > 1:
+        raise SagenError(f"`at` takes one height and one side, such as 'top left', not {at!r:.40}.")
     if np.shape(offset) != (2,):
         raise SagenError(f"`offset` takes pixels right and up, such as (0, 4), not {offset!r:.40}.")
     height, down, part = next((_PLACES[word] for word in _PLACES if word in words), _PLACES["middle"])
@@ -90,6 +94,8 @@ def _written(
 
 
 def add_end_label(plot: Plot, template: Template, x: Source, y: Source, color: Any) -> None:
+    if plot.is_3d:
+        raise SagenError("An end label is flat.", "On 3-D axes use `scene.text`, which takes `z`.")
     color = color if isinstance(color, str) else plot.scene.theme.text
     plot.scene.end_label_groups[plot.number].append(Label(template, x, y, color, plot.when))
     if name := "".join(part for part in template if isinstance(part, str)).strip(" :="):
@@ -100,19 +106,23 @@ def add_end_label(plot: Plot, template: Template, x: Source, y: Source, color: A
 def end_label(plot: Plot, template: str, x: Any, y: Any, *, color: str = "text") -> None:
     """A label just right of (x, y), kept clear of the axes' other end labels."""
     x, y = (value.args[0] if value.op == "read" else value for value in plot.values(x=x, y=y))
+    if plot.items > 1:
+        raise SagenError(f"It takes one point, not {plot.items}.", 'The last of an array is "x[-1]".')
     add_end_label(plot, plot.template(template), x, y, color_of(color))
 
 
 @mark
 def end_labels(plot: Plot) -> None:
     """Label each matplotlib line that has a `label` at its end, in place of a legend."""
+    rules = plot.ax.get_yaxis_transform(), plot.ax.get_xaxis_transform()
     for line in plot.ax.lines:
         points = np.asarray(line.get_xydata())
         points = points[np.isfinite(points).all(axis=1)]
         if len(points) and not (label := str(line.get_label())).startswith("_"):
-            add_end_label(
-                plot, (label,), float(points[-1, 0]), float(points[-1, 1]), to_hex(line.get_color())
-            )
+            # A rule's coordinates along its length are shares of the axes, so it ends at a limit.
+            in_data = [line.get_transform() is not rule for rule in rules]
+            x, y = (float(points[-1, i]) if in_data[i] else formula("limit", i, 1) for i in (0, 1))
+            add_end_label(plot, (label,), x, y, to_hex(line.get_color()))
 
 
 @mark
@@ -129,6 +139,8 @@ def table(
         raise SagenError(
             f"The header has {len(header)} columns, so each row has too, and `columns` one fewer."
         )
+    if colors and len(colors) != len(rows):
+        raise SagenError(f"`colors` takes one for each of the {len(rows)} rows.")
     plot.ax.set(xlim=(0, 1), ylim=(len(rows) - 0.5, -1.5))
     plot.ax.set_axis_off()
     plot.ax.axhline(-0.5, color="faint", linewidth=1)
