@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, ListedColormap, Normalize
 from matplotlib.figure import Figure
@@ -13,6 +14,7 @@ from matplotlib.lines import Line2D
 from matplotlib.transforms import Bbox
 
 from sagen.errors import SagenError
+from sagen.internals.matplotlib import first_twin
 from sagen.scene.formulas import formula
 from sagen.scene.primitives import Axis, Image, Scale
 
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
     from sagen.scene.plot import Plot
 
 _BAR_GAP, _BAR_WIDTH = 12, 12
+_TICKS_ROOM, _NAME_ROOM = 40, 20
 _BAR_STEPS = 128
 _LEGEND_ROOM = 34, 6.5  # pixels for an entry, and for each of its letters
 
@@ -41,7 +44,7 @@ def add_colorbar(plot: Plot, number: int, label: str) -> None:
 
     def beside(ax: Any, renderer: Any) -> Bbox:
         box, pixel = parent.bbox, parent.figure.dpi / 72
-        left = box.x1 + (_BAR_GAP + 80 * place) * pixel
+        left = box.x1 + (_BAR_GAP + _right_room(parent) + 80 * place) * pixel
         found = Bbox.from_bounds(left, box.y0, _BAR_WIDTH * pixel, box.height)
         return found.transformed(parent.figure.transSubfigure.inverted())
 
@@ -60,6 +63,13 @@ def add_colorbar(plot: Plot, number: int, label: str) -> None:
         Image(channels=channels, color=scene.theme.text, limits="ignore", plot=own, when=plot.when),
         Axis("y", "", scene.theme.muted, None, right=True, plot=own, when=plot.when),
     ]
+
+
+def _right_room(ax: Axes) -> float:
+    """Pixels for the ticks and the name of a y axis on the right, such as a twin's."""
+    twins = [other for other in ax.figure.axes if first_twin(other) is first_twin(ax)]
+    axes = [twin.yaxis for twin in twins if twin.axison and twin.yaxis.get_ticks_position() == "right"]
+    return max((_TICKS_ROOM + _NAME_ROOM * bool(axis.get_label_text()) for axis in axes), default=0)
 
 
 def add_legend(plot: Plot, labels: Any, colors: Sequence[str], asked_for_texts: bool = False) -> None:

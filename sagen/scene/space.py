@@ -16,6 +16,7 @@ from sagen.scene.plot import Plot
 from sagen.scene.primitives import Font, Mark, Orbit, Slot
 
 _GRID_LINES = 5
+_BOXES = (1, 1, 1), (1, 1, 0.75)  # a cube, and matplotlib's default
 _DASHES = {"-": "solid", "--": "dashed", ":": "dotted", "-.": "dashdot"}
 _SHAPES = {"s": "square", "D": "diamond", "d": "diamond", "^": "triangle"}
 # For each axis: the edge of the unit cube that carries it, and the way out from there to its labels.
@@ -58,6 +59,7 @@ def round_limits(found: list[Survey]) -> tuple[float, float]:
 
 def frame(plot: Plot) -> Iterator[Mark]:
     """A floor, and three edges with their names and limits. Places are in a cube one unit across."""
+    _check_view(plot.ax)
     yield Orbit(plot=plot.number)
     if not shows_3d_axes(plot.ax):
         return
@@ -74,6 +76,24 @@ def frame(plot: Plot) -> Iterator[Mark]:
             limit = (Slot(formula("limit", index, end)),)
             place = _at(middle + side * step + 0.09 * np.array(out))
             yield plot.text(**place, template=limit, color="muted", font=Font(12))
+
+
+def _check_view(ax: Any) -> None:
+    """Stop at settings of matplotlib's view that marks would not follow."""
+    if ax.roll:
+        raise SagenError("A 3-D axes with marks stays upright, so it has no `roll`.")
+    sides = ax.get_box_aspect() / ax.get_box_aspect()[0]
+    if ax.get_aspect() == "auto" and not any(np.allclose(sides, box) for box in _BOXES):
+        raise SagenError(
+            "A 3-D axes with marks is a cube, so it has no box aspect.",
+            'For one scale along all three axes, use `ax.set_aspect("equal")`.',
+        )
+    for along in "xyz":
+        if getattr(ax, f"get_autoscale{along}_on")() and getattr(ax, f"{along}axis").get_inverted():
+            raise SagenError(
+                f"The inverted {along} axis of a 3-D axes with marks needs limits.",
+                f"Give the greater first, as in `ax.set_{along}lim(1, 0)`.",
+            )
 
 
 def _at(place: Any, end: str = "") -> dict[str, float]:

@@ -56,6 +56,7 @@ def hexes(codes):
         ("contours", ["grid"], {"by": "a"}, "`by` has no effect"),
         ("raster", ["grid"], {"labels": {"grid": ["A"]}}, "`labels` has no effect"),
         ("text", ["A"], {"at": "top bottom"}, "one height"),
+        ("text", ["A"], {"bold": True, "mono": True}, "`bold` has no effect"),
         ("text", ["A"], {"z": 1}, "`x` takes"),
         ("end_label", ["A", "x", "y"], {}, "one point"),
         ("table", [["A"], [["B"]]], {"colors": COLORS}, "each of the 1 rows"),
@@ -206,3 +207,44 @@ def test_a_line_of_matplotlib_keeps_its_dashes_and_markers_in_3d(tmp_path):
         found = calls(scene)
     assert {call[6] for call in found.of("segments") if COLORS[0] in hexes(call[5])} == {(6, 4)}
     assert {len(call[0]) for call in found.of("shapes") if COLORS[0] in hexes(call[-1])} == {4}
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda ax: ax.view_init(30, 30, 30), "roll"),
+        (lambda ax: ax.set_box_aspect((3, 1, 1)), "box aspect"),
+        (lambda ax: ax.invert_zaxis(), "inverted z"),
+    ],
+)
+def test_a_view_that_marks_would_not_follow_is_refused(tmp_path, change, message):
+    def draw(scene):
+        scene.points(ax := scene.axes(projection="3d"), X, Y, z=X)
+        change(ax)
+
+    with pytest.raises(sagen.SagenError, match=message):
+        painted(tmp_path, draw)
+
+
+def test_an_x_axis_on_top_cannot_follow_values(tmp_path):
+    with pytest.raises(sagen.SagenError, match="at the bottom"):
+        drawn(tmp_path, lambda scene, ax: scene.axis(ax.twiny(), "x", 0, "a"))
+
+
+def test_an_area_reaches_zero_on_a_log_scale_from_either_edge(tmp_path):
+    def picture(draw):
+        return painted(tmp_path, on_axes(lambda s, ax: (ax.set(yscale="log", ylim=(0.5, 5)), draw(s, ax))))
+
+    ours = picture(lambda scene, ax: scene.area(ax, X, 0, Y, color=COLORS[0], alpha=1))
+    theirs = picture(lambda scene, ax: ax.fill_between(X, 0, Y, color=COLORS[0], zorder=9))
+    assert (np.abs(ours - theirs).max(axis=2) > 140).mean() < 0.01
+
+
+def test_a_colour_bar_is_clear_of_a_twin_axis(tmp_path):
+    def draw(scene, ax):
+        scene.points(ax, X, Y, by=Y, color="plasma", colorbar=True)
+        ax.twinx().set(ylim=(0, 1000), ylabel="Twin")
+
+    with laid_out(tmp_path, on_axes(draw)) as scene:
+        twin = scene.scene.panels[0].figure.axes[1]
+        assert twin.yaxis.get_tightbbox().x1 < scene.scene.plots[1].bbox.x0 < scene.width - 30

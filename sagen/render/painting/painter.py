@@ -118,7 +118,7 @@ class _Painter:
             self.renderer.line(items["x"], items["y"], color, width, mark.dash, inside)
 
     def area(self, mark: primitives.Area, items: Items) -> None:
-        x, y, base = items["x"], items["y"], items["y2"].clip(-_FAR, _FAR)
+        x, y, base = items["x"], items["y"].clip(-_FAR, _FAR), items["y2"].clip(-_FAR, _FAR)
         whole = np.concatenate([[False], np.isfinite(x + y + base), [False]])
         self.clip(0)
         for start, stop in np.flatnonzero(np.diff(whole)).reshape(-1, 2):

@@ -73,6 +73,8 @@ def _written(
         choose(word, _PLACES | _ACROSS, "place")
     if len(words & _PLACES.keys()) > 1 or len(words & _ACROSS.keys()) > 1:
         raise SagenError(f"`at` takes one height and one side, such as 'top left', not {at!r:.40}.")
+    if font.mono:
+        refuse({"bold": font.bold or None}, "bold", "with `mono`, whose font has one weight")
     if np.shape(offset) != (2,):
         raise SagenError(f"`offset` takes pixels right and up, such as (0, 4), not {offset!r:.40}.")
     height, down, part = next((_PLACES[word] for word in _PLACES if word in words), _PLACES["middle"])
@@ -107,7 +109,7 @@ def end_label(plot: Plot, template: str, x: Any, y: Any, *, color: str = "text")
     """A label just right of (x, y), kept clear of the axes' other end labels."""
     x, y = (value.args[0] if value.op == "read" else value for value in plot.values(x=x, y=y))
     if plot.items > 1:
-        raise SagenError(f"It takes one point, not {plot.items}.", 'The last of an array is "x[-1]".')
+        raise SagenError(f"It takes one point, not {plot.items}.", "For a text at each, use `scene.labels`.")
     add_end_label(plot, plot.template(template), x, y, color_of(color))
 
 

@@ -109,6 +109,8 @@ def axis(plot: Plot, along: Along, low: Any, high: Any, *, format: str = "") -> 
     if plot.is_3d:
         raise SagenError("The limits of 3-D axes cannot be values.", "Set them with `ax.set(xlim=...)`.")
     ax, theme = plot.ax, plot.scene.theme
+    if along == "x" and ax.xaxis.get_ticks_position() == "top":
+        raise SagenError("An x axis whose limits are values must be at the bottom.")
     ends = (plot.value(end, name).args[0] for end, name in ((low, "low"), (high, "high")))
     plot.scene.limits[plot.number, along] = next(ends), next(ends)
     right = along == "y" and ax.yaxis.get_ticks_position() == "right"
