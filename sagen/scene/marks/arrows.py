@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from sagen.scene.formulas import Formula
+from sagen.scene.formulas import Formula, formula
 from sagen.scene.plot import Marks, Plot, mark
 
 _HEAD = ((0, 0), (-1, 0.38), (-1, -0.38))  # with its tip on the point
 
 
-def _spacing(along: Formula, columns: int) -> Any:
+def _spacing(along: Formula, columns: int) -> Formula:
     """A grid's step in one coordinate, which may change along its rows or down its columns."""
-    return np.maximum(abs(along[1] - along[0]), abs(along[columns] - along[0]))
+    return formula("maximum", abs(along[1] - along[0]), abs(along[columns] - along[0]))
 
 
 @mark

@@ -125,7 +125,7 @@ def awkward(scene, run):
         ax.invert_xaxis()
         scene.points(ax, "x", "y", by="y", color="viridis", angle="x", shape="square", trail=2, key="x")
         scene.points(ax, "x", 1, by="x", color=["red", "green"], radius=0.1, count="n", shape="ring")
-        scene.path(ax, "x", "y", order=[2, 9, 0, 1, -1], closed=True, fill="surface")
+        scene.path(ax, "x", "y", order=[2, 4, 0, 1, -1], closed=True, fill="surface")
         scene.area(ax, "x", "y")
         scene.bars(ax, "x", "y", alpha="x", alphas=(0.2, 1))
         scene.histogram(ax, "y")
