@@ -7,11 +7,17 @@ from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.layout_engine import ConstrainedLayoutEngine, PlaceHolderLayoutEngine, TightLayoutEngine
+from matplotlib.layout_engine import (
+    ConstrainedLayoutEngine,
+    LayoutEngine,
+    PlaceHolderLayoutEngine,
+    TightLayoutEngine,
+)
 from matplotlib.transforms import Bbox, BboxTransformTo
 
 _AT_THE_EDGE = 0.06  # shares of the figure
 _WIDEST_MARGIN = 0.45
+_PLACES = 2**30  # across a figure, at which an edge may lie. No round share is halfway between two of them
 
 
 def keep_margins(figure: Figure, margins: tuple[float, ...], has_texts: bool) -> None:
@@ -38,7 +44,7 @@ def arrange_subplots(figure: Figure) -> None:
         else:
             engine = TightLayoutEngine(pad=0.6, rect=(left, bottom, right, top))
     with warnings.catch_warnings(action="ignore", category=UserWarning):
-        engine.execute(figure)
+        run_layout(engine, figure)
     figure.set_layout_engine("none")
     for ax in figure.axes:
         ax.apply_aspect()
@@ -46,6 +52,19 @@ def arrange_subplots(figure: Figure) -> None:
             locate: Any = inset.get_axes_locator()
             if locate:
                 inset.apply_aspect(locate(inset, figure.canvas.get_renderer()))  # type: ignore[attr-defined]
+
+
+def run_layout(engine: LayoutEngine, figure: Figure) -> None:
+    """Lay a figure out, the same way each time.
+
+    The last bits of a constrained layout depend on where its solver's variables lie in memory. They would
+    decide which way an edge is rounded to a pixel, so they are dropped.
+    """
+    engine.execute(figure)
+    if isinstance(engine, ConstrainedLayoutEngine):
+        for ax in [ax for ax in figure.axes if ax.get_in_layout()]:
+            ax.set_position(Bbox(np.round(ax.get_position(original=True).get_points() * _PLACES) / _PLACES))
+            ax.set_in_layout(True)
 
 
 def is_placed_by_hand(ax: Any) -> bool:

@@ -10,6 +10,7 @@ import pytest
 import sagen
 from sagen.backdrop.arrangement import arrange_subplots
 from sagen.backdrop.restacking import restack
+from tests.figures.drawing import laid_out
 
 
 @contextmanager
@@ -86,3 +87,18 @@ def test_stacked_charts_keep_their_axis_names_and_leave_no_gap():
         assert {(ax.get_xlabel(), ax.get_ylabel()) for ax in shown} == {("time", "volts")}
         assert all(above.bbox.y0 > below.bbox.y1 for above, below in itertools.pairwise(shown))
         assert shown[-1].get_position().y0 < 0.15
+
+
+def test_a_constrained_layout_is_the_same_to_the_last_bit_each_time(tmp_path):
+    def draw(scene):
+        for _ in range(3):
+            top, bottom = scene.stack(2, 3, height=360)
+            top.set_axis_off()
+            bottom.set(yticks=[], xlabel="Steps")
+
+    def places():
+        with laid_out(tmp_path, draw) as found:
+            axes = [ax for panel in found.scene.panels for ax in panel.figure.axes]
+            return np.array([ax.get_position().extents for ax in axes]).tobytes()
+
+    assert len({places() for _ in range(6)}) == 1
