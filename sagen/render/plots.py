@@ -122,7 +122,7 @@ def _cube_scales(scene: Scene, plot: int, live: bool) -> list[Scale]:
     scales = []
     for along, (low, high) in limits.items():
         more = (widest - (high - low)) / 2 if free[along] and ax.get_aspect() != "auto" else 0
-        scales.append(
-            _following(scene, Scale(low - more, high + more), [plot] * (live and free[along]), along)
-        )
+        is_reversed = free[along] and getattr(ax, f"{along}axis").get_inverted()
+        scale = Scale(high + more, low - more) if is_reversed else Scale(low - more, high + more)
+        scales.append(_following(scene, scale, [plot] * (live and free[along]), along))
     return scales

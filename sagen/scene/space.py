@@ -88,12 +88,6 @@ def _check_view(ax: Any) -> None:
             "A 3-D axes with marks is a cube, so it has no box aspect.",
             'For one scale along all three axes, use `ax.set_aspect("equal")`.',
         )
-    for along in "xyz":
-        if getattr(ax, f"get_autoscale{along}_on")() and getattr(ax, f"{along}axis").get_inverted():
-            raise SagenError(
-                f"The inverted {along} axis of a 3-D axes with marks needs limits.",
-                f"Give the greater first, as in `ax.set_{along}lim(1, 0)`.",
-            )
 
 
 def _at(place: Any, end: str = "") -> dict[str, float]:

@@ -59,7 +59,7 @@ def hexes(codes):
         ("text", ["A"], {"bold": True, "mono": True}, "`bold` has no effect"),
         ("text", ["A"], {"z": 1}, "`x` takes"),
         ("end_label", ["A", "x", "y"], {}, "one point"),
-        ("table", [["A"], [["B"]]], {"colors": COLORS}, "each of the 1 rows"),
+        ("table", [["A"], [["B"]] * 5], {"colors": COLORS}, "each of the 5 rows"),
     ],
 )
 def test_an_option_that_cannot_be_shown_is_refused(tmp_path, mark, args, options, message):
@@ -214,7 +214,6 @@ def test_a_line_of_matplotlib_keeps_its_dashes_and_markers_in_3d(tmp_path):
     [
         (lambda ax: ax.view_init(30, 30, 30), "roll"),
         (lambda ax: ax.set_box_aspect((3, 1, 1)), "box aspect"),
-        (lambda ax: ax.invert_zaxis(), "inverted z"),
     ],
 )
 def test_a_view_that_marks_would_not_follow_is_refused(tmp_path, change, message):
@@ -248,3 +247,18 @@ def test_a_colour_bar_is_clear_of_a_twin_axis(tmp_path):
     with laid_out(tmp_path, on_axes(draw)) as scene:
         twin = scene.scene.panels[0].figure.axes[1]
         assert twin.yaxis.get_tightbbox().x1 < scene.scene.plots[1].bbox.x0 < scene.width - 30
+
+
+def test_an_inverted_axis_in_3d_turns_the_picture_over(tmp_path):
+    def heights(*limits):
+        def draw(scene):
+            ax = scene.axes(projection="3d")
+            ax.set_zlim(*limits) if limits else ax.invert_zaxis()
+            scene.points(ax, [0, 0], [0, 0], z=[0, 10], color=COLORS[:2])
+
+        with laid_out(tmp_path, draw) as scene:
+            return {
+                hexes(call[-1])[i]: y for call in calls(scene).of("shapes") for i, y in enumerate(call[2])
+            }
+
+    assert heights() == heights(10, 0) != heights(0, 10)

@@ -141,7 +141,7 @@ def table(
         raise SagenError(
             f"The header has {len(header)} columns, so each row has too, and `columns` one fewer."
         )
-    if colors and len(colors) != len(rows):
+    if colors and len(colors) < len(rows):
         raise SagenError(f"`colors` takes one for each of the {len(rows)} rows.")
     plot.ax.set(xlim=(0, 1), ylim=(len(rows) - 0.5, -1.5))
     plot.ax.set_axis_off()
