@@ -44,7 +44,7 @@ def arrange_subplots(figure: Figure) -> None:
         else:
             engine = TightLayoutEngine(pad=0.6, rect=(left, bottom, right, top))
     with warnings.catch_warnings(action="ignore", category=UserWarning):
-        run_layout(engine, figure)
+        _run_layout(engine, figure)
     figure.set_layout_engine("none")
     for ax in figure.axes:
         ax.apply_aspect()
@@ -54,7 +54,7 @@ def arrange_subplots(figure: Figure) -> None:
                 inset.apply_aspect(locate(inset, figure.canvas.get_renderer()))  # type: ignore[attr-defined]
 
 
-def run_layout(engine: LayoutEngine, figure: Figure) -> None:
+def _run_layout(engine: LayoutEngine, figure: Figure) -> None:
     """Lay a figure out, the same way each time.
 
     The last bits of a constrained layout depend on where its solver's variables lie in memory. They would

@@ -16,7 +16,6 @@ from numpy.typing import NDArray
 
 from sagen.backdrop.adopted.recorder import Extent, union
 from sagen.backdrop.adopted.redraw import Canvas
-from sagen.backdrop.arrangement import run_layout
 from sagen.common.built import Size
 from sagen.internals import matplotlib as mpl_internals
 
@@ -79,7 +78,7 @@ class Camera:
             self._current = view, Canvas(self.figure, view.size, self.background)
         canvas = self._current[1]
         if (engine := self.figure.get_layout_engine()) and self.figure.axes:
-            run_layout(engine, self.figure)
+            engine.execute(self.figure)
         with mpl_internals.without_layout(self.figure), _moved(self.figure, -view.left, -view.bottom):
             canvas.draw()
         corner = np.array([view.left, view.bottom] * 2)
