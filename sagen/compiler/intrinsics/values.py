@@ -211,7 +211,7 @@ def _nesting(t: Translator, kind: Type) -> tuple[Scalar | None, int]:
             t.wait_for_type("an empty list is made an array")
         items = [item for item, _ in inner if item]
         return reduce(promote, items) if items else None, 1 + max((ndim for _, ndim in inner), default=0)
-    if getattr(getattr(kind, "cls", None), "stands_for", None) is range:
+    if values.stands_for(kind) is range:
         return INT, 1
     raise Refusal(
         f"{kind} is not numbers that can make an array", "Use a list or an array of numbers.", (kind,)

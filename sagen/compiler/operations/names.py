@@ -15,7 +15,6 @@ from sagen.compiler.operations.values import (
     is_set,
     known,
     new_object,
-    note_set,
     set_field,
     stands_for,
 )
@@ -70,11 +69,6 @@ def _get_captured(t: Translator, environment: Value, owner: Definition, name: st
     return get_field(t, environment, name)
 
 
-def _set_captured(t: Translator, environment: Value, name: str, value: Value) -> None:
-    set_field(t, environment, name, value)
-    note_set(t, environment, name)
-
-
 def _is_set_first(owner: Definition, name: str) -> bool:
     """Whether a variable is plainly set before anything else names it, so that no read need check."""
     if any(parameter.arg == name for parameter in owner.parameters):
@@ -125,13 +119,13 @@ def load_outer(t: Translator, name: str) -> Value:
 
 def store(t: Translator, name: str, value: Value) -> None:
     if name in t.definition.captured:
-        _set_captured(t, t.environment, name, value)
+        set_field(t, t.environment, name, value)
     elif name in t.definition.locals:
         t.set(name, value)
         if t.dialect == "python":
             t.note_set(name)
     elif found := _enclosing(t, name):
-        _set_captured(t, found[0], name, value)
+        set_field(t, found[0], name, value)
     elif t.dialect == "python" and name in t.definition.rebound_globals:
         set_item(t, _box(t, name), t.constant(0), value)
     else:

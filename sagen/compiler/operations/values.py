@@ -125,8 +125,7 @@ def set_field(t: Translator, owner: Value, name: str, value: Value) -> None:
     t.touches_objects = True
     value = t.convert(value, owner.type.admit(name, value.type))
     t.store(value, _field_address(t, owner, name))
-    if _is_authors(owner.type, name):
-        note_set(t, owner, name)
+    note_set(t, owner, name)
 
 
 def _is_authors(kind: Object, name: str) -> bool:
